@@ -1,0 +1,1 @@
+"""Score, build benchmarks for, and deploy answer verifiers."""

@@ -1,0 +1,1 @@
+"""The stages that build a benchmark."""

@@ -1,0 +1,35 @@
+"""Errors that stop a command, named by the boundary that failed.
+
+Their messages are written for the user: the command line prints them without a traceback.
+"""
+
+from importlib.util import find_spec
+
+
+class VerifyBenchError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+
+class ConfigError(VerifyBenchError):
+    """An option, a spec or a configuration file is wrong, or an extra is missing."""
+
+
+class DataError(VerifyBenchError):
+    """A data file or one of its rows can't be read."""
+
+
+class ProviderError(VerifyBenchError):
+    """A model can't serve any row: a wrong key, a wrong name or a dead server."""
+
+
+class StoreError(VerifyBenchError):
+    """A run folder, a workspace or a cache can't be read or written."""
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    """Stop with the install command unless `module`, which the extra brings, is installed."""
+    if find_spec(module) is None:
+        raise ConfigError(
+            f"{purpose} needs the '{extra}' extra. "
+            f'In a checkout of verifybench, run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,36 @@
+"""A row of data, whatever file it came from."""
+
+from typing import Any
+
+import msgspec
+
+from verifybench.core.case import Case, Reference
+
+
+class Row(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """Run folders store rows as this struct's JSON. Its text holds no lone surrogate."""
+
+    question: str = ""
+    reference: Reference
+    completion: str = ""
+    label: bool | None = None
+    """Whether the completion is right; None in unlabelled data."""
+    model_labelled: bool = False
+    """Whether the label came from a model or from rules, and not from people."""
+    answer_type: str = ""
+    """An `AnswerType` value where one is recognised, else the file's own word."""
+    answer_subtype: str = ""
+    source: str = ""
+    completion_model: str = ""
+    question_id: str = ""
+    completion_id: str = ""
+    logged_reward: float | None = None
+    """The reward that a trainer or a harness logged for this completion."""
+    group: str = ""
+    """Rollouts that a trainer compared with each other share this, where the log says so."""
+    extra: dict[str, Any] = {}
+    """The file's other columns."""
+
+    @property
+    def case(self) -> Case:
+        return Case(self.question, self.reference, self.completion)

@@ -1,0 +1,1 @@
+"""Reading rows from files and named data sets."""

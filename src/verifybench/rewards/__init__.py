@@ -1,0 +1,1 @@
+"""Trainer adapters and the reward server."""

@@ -1,0 +1,1 @@
+"""Our verifier: find the committed answer, read its notation, compare."""
