@@ -1,0 +1,1 @@
+"""Decide whether two extracted answers agree."""
