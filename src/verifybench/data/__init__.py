@@ -1,1 +1,20 @@
 """Reading rows from files and named data sets."""
+
+from verifybench.data.chat import completion_text, question_text, with_opened_thinking
+from verifybench.data.columns import COLUMN_NAMES, FALLBACK_NAMES, Need, find_columns
+from verifybench.data.dataset import SET_NAMES, Dataset, open_dataset
+from verifybench.data.records import rows_from_records
+
+__all__ = [
+    "COLUMN_NAMES",
+    "FALLBACK_NAMES",
+    "SET_NAMES",
+    "Dataset",
+    "Need",
+    "completion_text",
+    "find_columns",
+    "open_dataset",
+    "question_text",
+    "rows_from_records",
+    "with_opened_thinking",
+]

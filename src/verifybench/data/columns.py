@@ -1,0 +1,180 @@
+"""Which of a file's columns holds which of a row's fields."""
+
+import re
+from collections.abc import Collection, Mapping
+from enum import Enum
+
+from verifybench.core.errors import ConfigError, DataError
+
+
+class Need(Enum):
+    """What a job reads rows for. Each value lists the fields that every row must have."""
+
+    LABELS = ("reference", "completion", "label")
+    COMPLETIONS = ("reference", "completion")
+    QUESTIONS = ("question", "reference")
+
+
+def _table(**names: str) -> Mapping[str, tuple[str, ...]]:
+    return {field: tuple(words.split()) for field, words in names.items()}
+
+
+COLUMN_NAMES = _table(
+    question="question problem question_text",
+    reference="""reference references reference_answer ground_truth ground_truths
+        ground_truth_answer gold gold_answer gold_answers golden_answer golden_answers gt gts
+        gt_answer target targets expected expected_answer expected_output correct_answer
+        true_answer answer answers final_answer""",
+    completion="""completion completions response responses output prediction generation
+        model_output model_response model_completion generated_text solution_str reply""",
+    label="gold_correct label correct is_correct correctness human_label",
+    model_labelled="model_labelled model_labeled",
+    answer_type="answer_type",
+    answer_subtype="answer_subtype",
+    source="source",
+    completion_model="completion_model",
+    question_id="question_id",
+    completion_id="completion_id",
+    logged_reward="logged_reward",
+    group="group",
+)
+"""Each field's usual column names. A file with two of one field's names is ambiguous."""
+
+FALLBACK_NAMES = _table(
+    question="prompt query input instruction messages conversations",
+    reference="reward_model.ground_truth solution",
+    completion="model_answer predicted_answer pred",
+    answer_type="type",
+    answer_subtype="subtype",
+    source="data_source dataset",
+    completion_model="model model_name",
+    question_id="problem_id prompt_id qid",
+    completion_id="response_id",
+    logged_reward="reward score",
+    group="group_id",
+)
+"""Names tried, in order, where a file has none of a field's usual names."""
+
+_READ_ONLY_FOR = {
+    "label": Need.LABELS,
+    "logged_reward": Need.COMPLETIONS,
+    "group": Need.COMPLETIONS,
+}
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NAMES_SHOWN = 30
+
+
+def fold(name: str) -> str:
+    """A name without its case, spaces and punctuation: `Ground Truth` is `ground_truth`."""
+    return _NOT_ALPHANUMERIC.sub("", name).casefold() or name
+
+
+def known_names(columns: Mapping[str, str]) -> frozenset[str]:
+    """Every folded name by which a header row can be told."""
+    groups = [*COLUMN_NAMES.values(), *FALLBACK_NAMES.values(), filter(None, columns.values())]
+    return frozenset(fold(name) for names in groups for name in names)
+
+
+def check_fields(columns: Mapping[str, str]) -> None:
+    for field in columns:
+        if field not in COLUMN_NAMES:
+            raise ConfigError(
+                f"There is no field {field!r} to map a column to. "
+                f"The fields are: {', '.join(COLUMN_NAMES)}."
+            )
+
+
+def find_columns(
+    names: Collection[str], need: Need, columns: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Map fields to the columns that hold them; raise if one is missing or ambiguous.
+
+    `columns` settles fields by hand; an empty name leaves a field unread. A result such as
+    `reward_model.ground_truth` that is not among `names` is a path into a nested column.
+    """
+    columns = columns or {}
+    found = {field: _chosen(field, name, names) for field, name in columns.items() if name}
+    free = [name for name in names if name not in found.values()]
+    candidates = {
+        field: _matching(usual, free)
+        for field, usual in COLUMN_NAMES.items()
+        if field not in columns and _READ_ONLY_FOR.get(field, need) is need
+    }
+    _settle_answer(candidates, free, "reference" in found)
+    for field, matches in candidates.items():
+        matches = matches or _fallback(field, free)
+        if len(matches) > 1:
+            raise DataError(
+                f"The {field} could be in {' or '.join(map(repr, matches))}. "
+                f"Say which, as in --column {field}={matches[0]}."
+            )
+        if matches:
+            found[field] = matches[0]
+    _add_last_resorts(found, free, need)
+    for field in need.value:
+        if field not in found:
+            raise _missing(field, names)
+    return found
+
+
+def _matching(wanted: Collection[str], names: Collection[str]) -> list[str]:
+    folded = {fold(name) for name in wanted}
+    return [name for name in names if fold(name) in folded]
+
+
+def _chosen(field: str, name: str, names: Collection[str]) -> str:
+    if name in names:
+        return name
+    if len(matches := _matching([name], names)) == 1:
+        return matches[0]
+    if name.partition(".")[0] in names:
+        return name
+    raise DataError(f"There is no column {name!r} to read the {field} from. {_listing(names)}")
+
+
+def _fallback(field: str, names: Collection[str]) -> list[str]:
+    for name in FALLBACK_NAMES.get(field, ()):
+        if matches := _matching([name], names):
+            return matches
+        if name.partition(".")[0] in names:
+            return [name]
+    return []
+
+
+def _settle_answer(
+    candidates: dict[str, list[str]], names: Collection[str], reference_chosen: bool
+) -> None:
+    """`answer` is the reference, unless another column is and the completion has none."""
+    answer = _matching(["answer"], names)
+    others = [name for name in candidates.get("reference", ()) if name not in answer]
+    is_prediction = reference_chosen or len(others) > len(_matching(["final_answer"], others))
+    if is_prediction and candidates.get("completion") == [] and not _fallback("completion", names):
+        candidates["completion"] = answer
+        if others:
+            candidates["reference"] = others
+
+
+def _add_last_resorts(found: dict[str, str], names: Collection[str], need: Need) -> None:
+    if "completion" in found:
+        return
+    if need is Need.QUESTIONS:
+        # With no completion to describe, a `label` can only be the reference.
+        field, matches = "reference", _matching(["label"], names)
+    else:
+        field, matches = "completion", _matching(["messages", "conversations"], names)
+    if len(matches) == 1:
+        found.setdefault(field, matches[0])
+
+
+def _missing(field: str, names: Collection[str]) -> DataError:
+    advice = " Rows without labels can go to `verifybench audit`." if field == "label" else ""
+    return DataError(
+        f"No column holds the {field}. {_listing(names)} "
+        f"Name the right one with --column {field}=NAME.{advice}"
+    )
+
+
+def _listing(names: Collection[str]) -> str:
+    shown = [f"{name!r:.60}" for name in list(names)[:_NAMES_SHOWN]]
+    more = ", ..." if len(names) > _NAMES_SHOWN else ""
+    return f"The columns are: {', '.join(shown) or 'none'}{more}."

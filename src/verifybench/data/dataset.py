@@ -1,0 +1,80 @@
+"""A data set: a file, a name or a Hub address, read as a stream of rows."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verifybench.core.errors import DataError
+from verifybench.core.row import Row
+from verifybench.data.columns import Need, known_names
+from verifybench.data.formats import reader_for
+from verifybench.data.formats.source import Source
+from verifybench.data.hub import download
+from verifybench.data.records import converter
+
+_RELEASE = "hf://datasets/ZJU-REAL/VerifyBench@05017ea8e105ec161dd562108d1f24e000050bac"
+_OFFICIAL = {
+    "verifybench": f"{_RELEASE}/verify_bench.jsonl",
+    "verifybench-hard": f"{_RELEASE}/verify_bench_hard.jsonl",
+}
+SET_NAMES = (*_OFFICIAL, "starter")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    """For display: the set's name or the file's name."""
+    path: Path
+    official: str = ""
+    """The set's name where it is one of the paper's, opened by name; else empty."""
+    need: Need = Need.LABELS
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def rows(self) -> Iterator[Row]:
+        """Read the file from its start. A bad row raises `DataError` when it is reached."""
+        source = Source(self.path, known_names(self.columns))
+        convert = converter(self.need, self.columns)
+        record = None
+        try:
+            for record in reader_for(self.path)(source):
+                yield from convert(record)
+        except DataError as error:
+            raise DataError(f"{self.path}{source.place}: {error}") from None
+        except UnicodeDecodeError:
+            raise DataError(
+                f"{self.path}: The file is not UTF-8 text. Save it as UTF-8 "
+                '(in Excel, as "CSV UTF-8").'
+            ) from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise DataError(f"{self.path}: The file can't be read: {error}") from None
+        if record is None:
+            raise DataError(f"{self.path}: There are no rows under a header or as JSON objects.")
+
+
+def open_dataset(data: str | Path, need: Need, columns: Mapping[str, str] | None = None) -> Dataset:
+    """Find or download the data, and check its first row.
+
+    A string may be one of `SET_NAMES` or `hf://datasets/OWNER/NAME[@REVISION]/FILE`. `columns`
+    maps a field to the column that holds it, where the column's name doesn't say.
+    """
+    path = _locate(data)
+    name = str(data) if data in SET_NAMES else path.name
+    dataset = Dataset(name, path, name if data in _OFFICIAL else "", need, dict(columns or {}))
+    next(dataset.rows(), None)
+    return dataset
+
+
+def _locate(data: str | Path) -> Path:
+    if data == "starter":
+        return Path(__file__).with_name("starter.jsonl")
+    if isinstance(data, str) and (address := _OFFICIAL.get(data, data)).startswith("hf://"):
+        return download(address)
+    path = Path(data).expanduser()
+    if path.is_dir():
+        raise DataError(f"{path} is a folder. Pass a file in it.")
+    if not path.exists():
+        raise DataError(f"There is no file {path}. The named sets are: {', '.join(SET_NAMES)}.")
+    if not path.is_file():
+        raise DataError(f"{path} is a pipe or a device. Data is read twice, so pass a file.")
+    return path

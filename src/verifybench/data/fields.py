@@ -1,0 +1,124 @@
+"""A record's values as a row's fields."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from verifybench.core.answer_types import AnswerSubtype, AnswerType
+from verifybench.core.case import Reference
+from verifybench.core.errors import DataError
+from verifybench.data.chat import completion_text, question_text
+from verifybench.data.columns import fold
+
+_TRUTH = {
+    **dict.fromkeys(("true", "t", "1", "yes", "y", "correct", "right"), True),
+    **dict.fromkeys(("false", "f", "0", "no", "n", "incorrect", "wrong"), False),
+}
+_ZERO_DECIMALS = re.compile(r"(?<=^[01])[.,]0+$")
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, list | dict):
+        raise DataError(f"Expected text or a number, but found {value!r:.80}.")
+    return str(value)
+
+
+def _question(value: Any) -> str:
+    return question_text(value) if isinstance(value, list | dict) else _text(value)
+
+
+def _completion(value: Any) -> str:
+    return completion_text(value) if isinstance(value, list | dict) else _text(value)
+
+
+def _reference(value: Any) -> Reference:
+    if type(value) is str and value and not value.isspace():
+        return value
+    if isinstance(value, dict):
+        raise DataError(
+            f"The reference is an object: {value!r:.80}. "
+            "Name the key that holds it, as in --column reference=COLUMN.KEY."
+        )
+    items = value if isinstance(value, list) else [value]
+    answers = tuple(text for text in map(_text, items) if text.strip())
+    if not answers:
+        raise DataError("The reference is empty.")
+    return answers if items is value else answers[0]
+
+
+def _truth(value: Any) -> bool | None:
+    return _TRUTH.get(_ZERO_DECIMALS.sub("", _text(value).strip().lower()))
+
+
+def _label(value: Any) -> bool:
+    label = value if type(value) is bool else _truth(value)
+    if label is None:
+        cause = f"{value!r:.80} is not a label" if _text(value).strip() else "The label is missing"
+        raise DataError(f"{cause}. Use true/false, 1/0, yes/no or correct/incorrect.")
+    return label
+
+
+def _flag(value: Any) -> bool:
+    return bool(_text(value).strip()) and _truth(value) is not False
+
+
+def _reward(value: Any) -> float | None:
+    text = _text(value).strip()
+    truth = _truth(text)
+    try:
+        reward = float(text.replace(",", ".") or "nan") if truth is None else float(truth)
+    except ValueError:
+        raise DataError(
+            f"The logged reward {value!r:.80} is not a number. "
+            "To leave the column unread, pass --column logged_reward=."
+        ) from None
+    return reward if math.isfinite(reward) else None
+
+
+def _name(value: Any) -> str:
+    return (", ".join(map(_text, value)) if isinstance(value, list) else _text(value)).strip()
+
+
+READERS: Mapping[str, Callable[[Any], Any]] = {
+    "question": _question,
+    "reference": _reference,
+    "completion": _completion,
+    "label": _label,
+    "model_labelled": _flag,
+    "logged_reward": _reward,
+    **dict.fromkeys(("answer_type", "answer_subtype", "source", "completion_model"), _name),
+    **dict.fromkeys(("question_id", "completion_id", "group"), _name),
+}
+
+
+def _spellings(kind: AnswerType | AnswerSubtype) -> list[str]:
+    return [kind.value, kind.code, kind.name, kind.value.partition(" - ")[2]]
+
+
+_TYPES = {fold(name): kind for kind in AnswerType for name in _spellings(kind)}
+_SUBTYPES = {
+    **{fold(name): kind for kind in AnswerSubtype for name in _spellings(kind)},
+    fold("C2 - Multiple Choice"): AnswerSubtype.MULTIPLE_CHOICE,
+    fold("C3"): AnswerSubtype.FINITE_STATE,  # Its code in the paper's appendix.
+}
+# In a type column these words mean the whole type, not the subtype with several right options.
+_TYPES |= dict.fromkeys(map(fold, ("multiple choice", "mcq")), AnswerType.CHOICE)
+
+
+@lru_cache(maxsize=1024)
+def answer_types(answer_type: str, subtype: str) -> tuple[str, str]:
+    """The official spellings, whichever column each stood in; other words stay as they are."""
+    first, second = fold(answer_type), fold(subtype)
+    if first in _SUBTYPES and first not in _TYPES:
+        kind = _SUBTYPES[first]
+        return kind.answer_type.value, _SUBTYPES.get(second, kind).value
+    if second in _SUBTYPES:
+        subtype = _SUBTYPES[second].value
+        answer_type = answer_type or _SUBTYPES[second].answer_type.value
+    return str(_TYPES.get(first, answer_type)), subtype

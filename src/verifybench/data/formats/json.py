@@ -1,0 +1,165 @@
+"""JSON Lines and JSON."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, TextIO
+
+import msgspec
+
+from verifybench.core.errors import DataError
+from verifybench.data.columns import fold
+from verifybench.data.formats.source import Source
+from verifybench.data.plain import MAX_ROW_SIZE, Number, Record, plain, too_deep, too_large
+
+_FAST = msgspec.json.Decoder(dict[str, Any], float_hook=Number)
+# Python's own decoder also takes what Python programs write: NaN, lone surrogates, huge integers.
+_LENIENT = json.JSONDecoder(
+    parse_float=Number,
+    parse_int=lambda text: int(text) if len(text) < 19 else Number(text),
+    parse_constant=lambda text: None if text == "NaN" else Number(text),
+)
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_CHUNK = 2**20
+
+
+def read_lines(source: Source) -> Iterator[Record]:
+    started = False
+    with source.binary() as file:
+        for source.number, line in enumerate(
+            iter(partial(file.readline, MAX_ROW_SIZE + 1), b""), 1
+        ):
+            try:
+                if len(line) > MAX_ROW_SIZE:
+                    raise too_large()
+                record = _decode_line(line)
+            except DataError:
+                if started:
+                    raise
+                # JSON is often saved under this suffix too: an array, or indented objects.
+                break
+            if record is not None:
+                started = True
+                yield record
+        else:
+            return
+    yield from read_document(source)
+
+
+def _decode_line(line: bytes) -> Record | None:
+    try:
+        return _FAST.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        text = line.removeprefix(codecs.BOM_UTF8).decode().strip()
+    try:
+        return _record(_LENIENT.decode(text)) if text else None
+    except json.JSONDecodeError as error:
+        raise _invalid(error, error.colno) from None
+    except RecursionError:
+        raise too_deep() from None
+
+
+def read_document(source: Source) -> Iterator[Record]:
+    """Objects in an array, one after another, or in the one list of an enclosing object."""
+    with source.text() as file:
+        scanner = _Scanner(file, source)
+        while opening := scanner.peek():
+            if opening == "[":
+                yield from map(_record, scanner.items())
+            else:
+                yield from _unwrapped(scanner.value(), source)
+
+
+def _unwrapped(value: Any, source: Source) -> Iterator[Record]:
+    record = _record(value)
+    tables = [
+        name
+        for name, items in record.items()
+        if isinstance(items, list) and items and _known(items[0], source) > 1
+    ]
+    if len(tables) > 1:
+        raise DataError(f"Rows stand under both {tables[0]!r} and {tables[1]!r}. Keep one list.")
+    if not tables:
+        yield record
+        return
+    source.unit = f"{tables[0]!r} item"
+    for source.number, item in enumerate(record[tables[0]], 1):
+        yield _record(item)
+
+
+def _known(value: Any, source: Source) -> int:
+    return len(source.known_names & set(map(fold, value))) if isinstance(value, dict) else 0
+
+
+def _record(value: Any) -> Record:
+    if not isinstance(value, dict):
+        raise DataError(f"Expected a JSON object for each row, but found {value!r:.80}.")
+    record: Record = plain(value)
+    return record
+
+
+def _invalid(error: json.JSONDecodeError, column: int) -> DataError:
+    cause = error.msg.removesuffix(" at")
+    return DataError(f"This is not valid JSON: {cause} at character {column}.")
+
+
+class _Scanner:
+    """Decodes JSON values one at a time, holding little more than one in memory."""
+
+    def __init__(self, file: TextIO, source: Source) -> None:
+        self._file = file
+        self._source = source
+        self._text = ""
+        self._at = 0
+        self._line = 1
+
+    def peek(self) -> str:
+        """Skip to the next character that is not a space, and show it; "" at the end."""
+        while not (match := _NOT_SPACE.search(self._text, self._at)):
+            self._advance(len(self._text))
+            if not self._read_more():
+                return ""
+        self._advance(match.start())
+        self._source.unit, self._source.number = "line", self._line
+        return match[0]
+
+    def items(self) -> Iterator[Any]:
+        self._advance(self._at + 1)
+        while self.peek() != "]":
+            yield self.value()
+            if (following := self.peek()) == ",":
+                self._advance(self._at + 1)
+            elif following != "]":
+                raise DataError("This is not valid JSON: a comma or the closing ] is missing.")
+        self._advance(self._at + 1)
+
+    def value(self) -> Any:
+        while True:
+            try:
+                value, end = _LENIENT.raw_decode(self._text, self._at)
+            except RecursionError:
+                raise too_deep() from None
+            except json.JSONDecodeError as error:
+                # A value that only the buffer cuts short fails near its end, or in a string.
+                cut_short = error.pos > len(self._text) - 16 or "Unterminated" in error.msg
+                if not (cut_short and self._read_more()):
+                    self._source.number += self._text.count("\n", self._at, error.pos)
+                    raise _invalid(error, error.colno) from None
+            else:
+                self._advance(end)
+                return value
+
+    def _advance(self, to: int) -> None:
+        self._line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _read_more(self) -> bool:
+        held = len(self._text) - self._at
+        if held >= MAX_ROW_SIZE:
+            raise too_large()
+        more = self._file.read(min(max(held, _CHUNK), MAX_ROW_SIZE - held))
+        if more:
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)

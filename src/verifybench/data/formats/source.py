@@ -1,0 +1,29 @@
+"""A file being read, and how far the reading has come."""
+
+import gzip
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TextIO, cast
+
+
+@dataclass(slots=True)
+class Source:
+    path: Path
+    known_names: frozenset[str]
+    """The folded column names that mark a header."""
+    unit: str = "line"
+    number: int = 0
+    """Readers keep this at the row in hand, as the user would count it; 0 is no row."""
+
+    @property
+    def place(self) -> str:
+        return f", {self.unit} {self.number}" if self.number else ""
+
+    def binary(self) -> BinaryIO:
+        if self.path.suffix.lower() == ".gz":
+            return cast(BinaryIO, gzip.open(self.path))
+        return self.path.open("rb", buffering=2**18)
+
+    def text(self) -> TextIO:
+        return io.TextIOWrapper(self.binary(), encoding="utf-8-sig", newline="")

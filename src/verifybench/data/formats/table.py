@@ -1,0 +1,56 @@
+"""Rows of cells as people lay them out: under a title, with gaps, with the header repeated."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from verifybench.core.errors import DataError
+from verifybench.data.columns import fold
+from verifybench.data.formats.source import Source
+from verifybench.data.plain import Record
+
+HEADER_ROWS = 30
+"""The header is looked for among this many rows that are not empty."""
+
+_LONGEST_NAME = 200
+
+Cells = Sequence[str]
+
+
+def is_filled(cells: Cells) -> bool:
+    return any(cell and not cell.isspace() for cell in cells)
+
+
+def header_rank(cells: Cells, source: Source) -> tuple[int, bool]:
+    """Higher for a row that is more like a header: by its known names, then by having columns."""
+    names = {fold(cell) for cell in cells if cell.strip() and len(cell) < _LONGEST_NAME}
+    return len(names & source.known_names), len(names) > 1
+
+
+def read_table(source: Source, rows: Iterable[tuple[int, Cells]]) -> Iterator[Record]:
+    """Records from numbered rows of cells."""
+    filled = ((number, cells) for number, cells in rows if is_filled(cells))
+    top = list(islice(filled, HEADER_ROWS))
+    if not top:
+        return
+    start = max(range(len(top)), key=lambda index: header_rank(top[index][1], source))
+    header = top[start][1]
+    names = _distinct(header)
+    for source.number, cells in chain(top[start + 1 :], filled):
+        if cells[1:] == header[1:] and cells[0].lstrip("\ufeff") == header[0]:
+            continue
+        if is_filled(cells[len(names) :]):
+            raise DataError(
+                f"The row has {len(cells)} cells, but the header has {len(names)}. "
+                "A cell that holds the separator needs double quotes around it."
+            )
+        yield {name: cell for name, cell in zip(names, cells, strict=False) if name}
+
+
+def _distinct(header: Cells) -> list[str]:
+    """A repeated name gains stars, which `fold` drops, so that the clash is still noticed."""
+    seen: dict[str, int] = {}
+    names = []
+    for name in map(str.strip, header):
+        repeats = seen[name] = seen.get(name, -1) + 1
+        names.append(name and name + "*" * repeats)
+    return names

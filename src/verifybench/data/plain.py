@@ -1,0 +1,79 @@
+"""The values that every format is read into: JSON's, with numbers kept as they were typed."""
+
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from verifybench.core.errors import DataError
+
+MAX_ROW_SIZE = 64 * 2**20
+MAX_NESTING = 64
+
+Record = dict[str, Any]
+"""A row under the file's own names: str, Number, int, bool, None, and lists and dicts of them."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SCALARS = frozenset({str, bool, type(None)})
+_INT64 = range(-(2**63), 2**63)
+
+
+class Number(str):
+    """A number's text, so that `1.50` does not become `1.5`."""
+
+    __slots__ = ()
+
+
+def too_large() -> DataError:
+    return DataError(f"The row is larger than the limit of {MAX_ROW_SIZE // 2**20} MiB.")
+
+
+def too_deep() -> DataError:
+    return DataError(f"Lists and objects are nested more than {MAX_NESTING} deep.")
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Any Python value as a record's value. NaN is a missing value, as in data frames."""
+    if depth > MAX_NESTING:
+        raise too_deep()
+    if value is None or isinstance(value, bool | Number):
+        return value
+    if isinstance(value, str):
+        return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, int):
+        # str() refuses integers of more than 4,300 digits.
+        return int(value) if int(value) in _INT64 else Number(Decimal(value))
+    if isinstance(value, float | Decimal):
+        return None if math.isnan(value) else Number(value)
+    if isinstance(value, Mapping):
+        return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, depth + 1) for item in value]
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if hasattr(value, "dtype"):
+        return _from_array(value, depth)
+    return plain(str(value))
+
+
+def _from_array(value: Any, depth: int) -> Any:
+    if value.ndim == 0 and getattr(value.dtype, "kind", "") == "f":
+        # A 32-bit 0.1 prints as 0.1, but widens to 0.10000000149011612.
+        return plain(float(str(value)))
+    return plain(list(value) if value.ndim else value.item(), depth)
+
+
+def storable(value: Any, depth: int = 1) -> Any:
+    """A record's value as one that any JSON writer takes."""
+    kind = type(value)
+    if kind in _SCALARS or kind is int:
+        return value
+    if kind is Number:
+        number = float(value)
+        return number if math.isfinite(number) and not value.lstrip("-").isdigit() else str(value)
+    if depth > MAX_NESTING:
+        raise too_deep()
+    if kind is list:
+        return [storable(item, depth + 1) for item in value]
+    return {key: storable(item, depth + 1) for key, item in value.items()}
