@@ -33,6 +33,8 @@ class Failure:
     usage: Usage | None = None
     escalated: bool = False
     """Whether a cascade had sent the case past its first stage."""
+    first_guess: bool | None = None
+    """What that first stage would have decided."""
 
 
 class FailureError(VerifyBenchError):

@@ -26,6 +26,9 @@ class Verifier(ABC):
     pairwise: bool = False
     """True for a reward model: only `Verdict.score` means anything, and only as a ranking."""
 
+    uses_reference: bool = True
+    """False for a judge that is not shown the reference, and for whatever asks such a judge."""
+
     @abstractmethod
     def __call__(self, case: Case) -> Verdict:
         """Decide, or raise `FailureError` for this case, or `ProviderError` for all cases."""

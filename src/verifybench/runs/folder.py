@@ -1,0 +1,68 @@
+"""The run folder: the record from which every figure and page is computed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TypeVar
+
+import msgspec
+
+from verifybench.core.errors import StoreError
+from verifybench.core.row import Row
+from verifybench.core.verdict import Verdict
+from verifybench.runs.job import Result
+from verifybench.runs.journal import Journal
+from verifybench.runs.manifest import DataEntry, Manifest, VerifierEntry, load_manifest
+
+MANIFEST_FILE = "run.json"
+ROWS_FILE = "rows.jsonl"
+
+View = TypeVar("View")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run folder, seen through some or all of its verifiers."""
+
+    path: Path
+    manifest: Manifest
+    verifiers: tuple[VerifierEntry, ...]
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        manifest = load_manifest(path / MANIFEST_FILE)
+        return cls(path, manifest, manifest.verifiers)
+
+    @property
+    def data(self) -> DataEntry:
+        return self.manifest.data
+
+    @property
+    def rows_path(self) -> Path:
+        return self.path / ROWS_FILE
+
+    def journal(self, verifier: VerifierEntry) -> Journal[Verdict]:
+        number = self.manifest.verifiers.index(verifier) + 1
+        return Journal(self.path / f"results-{number}.jsonl", Verdict, self.data.row_count)
+
+    def rows(self) -> Iterator[Row]:
+        return self.rows_as(Row)
+
+    def rows_as(self, view: type[View]) -> Iterator[View]:
+        """Stream the rows as a struct with some of `Row`'s fields, which skips the other ones."""
+        decode = msgspec.json.Decoder(view).decode
+        count = 0
+        try:
+            with self.rows_path.open("rb", buffering=1 << 20) as file:
+                for line in file:
+                    yield decode(line)
+                    count += 1
+        except (OSError, msgspec.DecodeError) as error:
+            raise StoreError(f"Can't read {self.rows_path}, row {count + 1}: {error}.") from error
+        if count != self.data.row_count:
+            raise StoreError(f"{self.rows_path} has {count:,} rows, not {self.data.row_count:,}.")
+
+    def graded_rows(self) -> Iterator[tuple[Row, Sequence[Result[Verdict]]]]:
+        """Stream each row with one result for each of `verifiers`."""
+        results = [self.journal(verifier).results() for verifier in self.verifiers]
+        return zip(self.rows(), zip(*results, strict=True), strict=True)

@@ -1,0 +1,84 @@
+"""Running batches on this machine: in the calling thread, in threads, or in processes."""
+
+import threading
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any
+
+from verifybench.core.errors import ProviderError
+from verifybench.core.workers import start_workers
+from verifybench.runs.job import Batch, Finished, Job, run_batch
+
+_BATCHES_AHEAD_PER_WORKER = 3
+
+
+def in_this_thread(job: Job[Any, Any], batches: Iterator[Batch]) -> Generator[Finished, None, None]:
+    with closing(job):
+        job.start()
+        for batch in batches:
+            yield run_batch(job, batch)
+
+
+def in_threads(
+    job: Job[Any, Any], batches: Iterator[Batch], count: int
+) -> Generator[Finished, None, None]:
+    """The threads are daemons, so that Ctrl-C does not wait for a slow server."""
+    outbox: SimpleQueue[Finished | BaseException | None] = SimpleQueue()
+    taking = threading.Lock()
+    stopped = threading.Event()
+
+    def take() -> Batch | None:
+        with taking:
+            return None if stopped.is_set() else next(batches, None)
+
+    def serve() -> None:
+        try:
+            while batch := take():
+                outbox.put(run_batch(job, batch))
+        except BaseException as error:
+            stopped.set()
+            outbox.put(error)
+        outbox.put(None)
+
+    with closing(job):
+        try:
+            job.start()
+            for _ in range(count):
+                threading.Thread(target=serve, daemon=True).start()
+            for _ in range(count):
+                while (message := outbox.get()) is not None:
+                    if isinstance(message, BaseException):
+                        raise message
+                    yield message
+        finally:
+            stopped.set()
+
+
+def in_processes(
+    job: Job[Any, Any], batches: Iterator[Batch], count: int
+) -> Generator[Finished, None, None]:
+    workers = start_workers(count)
+    running: set[Future[Finished]] = set()
+    try:
+        while True:
+            for batch in islice(batches, count * _BATCHES_AHEAD_PER_WORKER - len(running)):
+                running.add(workers.submit(_start_and_run, job, batch))
+            if not running:
+                return
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+    except BrokenExecutor as error:
+        raise ProviderError(
+            "A worker process was killed, perhaps for lack of memory. "
+            "The same command resumes the run."
+        ) from error
+    finally:
+        workers.shutdown(kill_workers=bool(running))
+
+
+def _start_and_run(job: Job[Any, Any], batch: Batch) -> Finished:
+    job.start()
+    return run_batch(job, batch)

@@ -1,0 +1,66 @@
+"""`run.json`: what a run folder holds."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from verifybench.core.errors import StoreError
+from verifybench.core.files import replacing
+from verifybench.core.version import __version__
+
+FORMAT_VERSION = 1
+
+
+class DataEntry(msgspec.Struct, frozen=True):
+    name: str
+    sha256: str
+    """Of `rows.jsonl`, so the same rows have the same hash whatever file they came in."""
+    row_count: int
+    labelled: bool
+    """Whether every row has a label."""
+    model_labelled: bool
+    """Whether any label came from a model and not from people."""
+    official: str = ""
+    """`verifybench` or `verifybench-hard` when the rows are that complete official set."""
+
+
+class VerifierEntry(msgspec.Struct, frozen=True):
+    name: str
+    """Unique in the run: the spec, and a note when the reference was withheld."""
+    spec: str
+    identity: dict[str, Any]
+    pairwise: bool
+    uses_reference: bool
+    package_version: str = __version__
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    created: str
+    data: DataEntry
+    verifiers: tuple[VerifierEntry, ...] = ()
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def load_manifest(path: Path) -> Manifest:
+    try:
+        text = path.read_bytes()
+        version = msgspec.json.decode(text, type=_Versioned).format_version
+        if version > FORMAT_VERSION:
+            raise StoreError(
+                f"{path.parent} has run format {version}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade verifybench."
+            )
+        return msgspec.json.decode(text, type=Manifest)
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise StoreError(f"{path.parent} is not a run folder: it has no {path.name}.") from error
+    except (OSError, msgspec.DecodeError) as error:
+        raise StoreError(f"Can't read {path}: {error}.") from error

@@ -1,0 +1,52 @@
+"""The rows that a run is asked to grade."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from verifybench.core.digest import digest_of, digest_of_file
+from verifybench.core.row import Row
+from verifybench.data import Need, open_dataset, rows_from_records
+
+Data = str | Path | Iterable[Mapping[str, Any]]
+"""A file, the name of a data set, or records in memory."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    rows: Callable[[], Iterator[Row]]
+    fingerprint: Callable[[], str]
+    """Changes when the rows do, and costs less than reading them. It names the default folder."""
+    official: str = ""
+
+    @classmethod
+    def open(
+        cls,
+        data: Data,
+        need: Need,
+        columns: Mapping[str, str] | None = None,
+        limit: int | None = None,
+    ) -> "Source":
+        if isinstance(data, str | Path):
+            dataset = open_dataset(data, need, columns)
+            reading = [dict(columns or {}), need.name]
+            source = cls(
+                dataset.name,
+                dataset.rows,
+                lambda: digest_of([digest_of_file(dataset.path), reading]),
+                dataset.official,
+            )
+        else:
+            rows = list(rows_from_records(data, need, columns))
+            source = cls("records", lambda: iter(rows), lambda: digest_of(rows))
+        return source if limit is None else source._first(limit)
+
+    def _first(self, count: int) -> "Source":
+        return Source(
+            f"{self.name} (first {count:,})",
+            lambda: islice(self.rows(), count),
+            lambda: digest_of([self.fingerprint(), count]),
+        )

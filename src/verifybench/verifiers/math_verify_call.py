@@ -1,0 +1,46 @@
+"""Calling math-verify at its full strength. It uses signals, so this needs a main thread."""
+
+import logging
+from typing import Any
+
+from math_verify import parse, verify
+
+from verifybench.core.failure import Cause, Failure, FailureError
+from verifybench.core.verdict import Verdict
+
+_BARE_REFERENCE_LENGTH = 200
+_MATHS_MARKERS = ("$", "\\boxed", "\\(", "\\[")
+
+
+class _TimeoutWatch(logging.Handler):
+    """math-verify answers "incorrect" when its own alarm rings, and tells only its log."""
+
+    rang = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.rang = self.rang or record.getMessage().startswith("Timeout during")
+
+
+_watch = _TimeoutWatch()
+logging.getLogger("math_verify").addHandler(_watch)
+
+
+def math_verify_verdict(question: str, reference: str, completion: str) -> Verdict:
+    _watch.rang = False
+    expected, extracted = parse(_delimited(reference)), parse(completion)
+    correct = bool(verify(expected, extracted))
+    if _watch.rang and not correct:
+        raise FailureError(Failure(Cause.TIMEOUT, "math-verify gave up at its own time limit"))
+    return Verdict(correct, extracted=_as_written(extracted), expected=_as_written(expected))
+
+
+def _delimited(reference: str) -> str:
+    """math-verify reads LaTeX only between delimiters, which a bare answer lacks."""
+    is_bare = len(reference) < _BARE_REFERENCE_LENGTH and not any(
+        marker in reference for marker in _MATHS_MARKERS
+    )
+    return f"${reference}$" if is_bare else reference
+
+
+def _as_written(parsed: list[Any]) -> str | None:
+    return next((item for item in parsed if isinstance(item, str)), None)

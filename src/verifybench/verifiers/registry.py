@@ -1,0 +1,154 @@
+"""Specs to verifiers. Nothing is imported until a spec asks for it."""
+
+import difflib
+import os
+import pkgutil
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from verifybench.core.errors import ConfigError
+from verifybench.core.verifier import Verifier
+from verifybench.verifiers.settings import Settings
+
+PLUGIN_GROUP = "verifybench.verifiers"
+CONFIG_VARIABLE = "VERIFYBENCH_CONFIG"
+DEFAULT_CONFIG = Path("verifybench.toml")
+
+_KINDS = {
+    "rules": "rules:RulesSettings",
+    "math-verify": "math_verify:MathVerifySettings",
+    "python": "function:FunctionSettings",
+    "cascade": "cascade:CascadeSettings",
+}
+
+Tables = Mapping[str, Mapping[str, Any]]
+
+
+class _ConfigFile(msgspec.Struct, forbid_unknown_fields=True):
+    verifiers: dict[str, dict[str, Any]] = {}
+    models: dict[str, dict[str, Any]] = {}
+
+
+def default_specs() -> list[str]:
+    """The built-in verifiers that are installed and need no model."""
+    return ["rules", *(["math-verify"] if find_spec("math_verify") else [])]
+
+
+def load_verifier(spec: str, config: str | Path | None = None, **options: Any) -> Verifier:
+    """The verifier that a spec names. `options` fill the settings that `config` leaves open."""
+    return Registry.from_file(config, options).load(spec)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise ConfigError(f"Can't read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}.") from error
+
+
+@dataclass(frozen=True)
+class Registry:
+    verifiers: Tables = field(default_factory=dict)
+    models: Tables = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    file: Path | None = None
+    """Where `verifiers` and `models` were written."""
+    within: tuple[str, ...] = ()
+    """The named verifiers that are being built, outermost first."""
+
+    @classmethod
+    def from_file(cls, config: str | Path | None, options: Mapping[str, Any]) -> Self:
+        given = {name: value for name, value in options.items() if value is not None}
+        config = config or os.environ.get(CONFIG_VARIABLE)
+        if not config and not DEFAULT_CONFIG.exists():
+            return cls(options=given)
+        path = Path(config or DEFAULT_CONFIG)
+        try:
+            tables = msgspec.convert(read_toml(path), _ConfigFile)
+        except msgspec.ValidationError as error:
+            raise ConfigError(f"{path}: {error}.") from error
+        return cls(tables.verifiers, tables.models, given, path)
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent if self.file and self.within else Path()
+
+    def load(self, spec: str) -> Verifier:
+        spec = spec.strip()
+        if spec in self.within:
+            raise ConfigError(f"{self.file}: the verifier '{spec}' is a part of itself.")
+        context = replace(self, within=(*self.within, spec)) if spec in self.verifiers else self
+        where = f"{self.file}, [verifiers.{spec}]" if spec in self.verifiers else f"'{spec}'"
+        verifier = self._settings(self._table(spec), where).build(context)
+        verifier.name = spec
+        return verifier
+
+    def _table(self, spec: str) -> Mapping[str, Any]:
+        """What the spec would be as a `[verifiers.NAME]` table."""
+        tables = [
+            {"kind": "python", "function": f"{plugin.module}:{plugin.attr}"}
+            for plugin in entry_points(group=PLUGIN_GROUP, name=spec)
+        ]
+        tables += [dict(self.verifiers[spec])] if spec in self.verifiers else []
+        tables += [{"kind": spec}] if spec in _KINDS else []
+        if len(tables) > 1:
+            raise ConfigError(f"More than one verifier is named '{spec}'. Rename one.")
+        if tables:
+            return tables[0]
+        if len(stages := self._stages(spec)) > 1:
+            return {"kind": "cascade", "stages": stages}
+        kind, _, argument = spec.partition(":")
+        if kind not in _KINDS:
+            raise ConfigError(self._unknown(spec))
+        if (name := _settings_type(kind).argument) is None:
+            raise ConfigError(f"'{spec}': nothing follows the name '{kind}'.")
+        return {"kind": kind, name: argument}
+
+    def _stages(self, spec: str) -> list[str]:
+        """Split at each `+`, but not inside a path or a model's name."""
+        stages: list[str] = []
+        for part in spec.split("+"):
+            if stages and ":" in stages[-1] and part.partition(":")[0].strip() not in self._names():
+                stages[-1] += "+" + part
+            else:
+                stages.append(part)
+        return stages
+
+    def _settings(self, table: Mapping[str, Any], where: str) -> Settings:
+        values = dict(table)
+        kind = values.pop("kind", None)
+        if not isinstance(kind, str) or kind not in _KINDS:
+            raise ConfigError(f"{where}: `kind` must be one of {', '.join(_KINDS)}.")
+        settings_type = _settings_type(kind)
+        for name in self.options.keys() & settings_type.__struct_fields__:
+            values.setdefault(name, self.options[name])
+        try:
+            return msgspec.convert(values, settings_type)
+        except msgspec.ValidationError as error:
+            raise ConfigError(f"{where}: {error}.") from error
+
+    def _names(self) -> list[str]:
+        return [*_KINDS, *self.verifiers, *entry_points(group=PLUGIN_GROUP).names]
+
+    def _unknown(self, spec: str) -> str:
+        close = difflib.get_close_matches(spec.partition(":")[0].lower(), self._names(), n=1)
+        return (
+            f"No verifier is named '{spec}'. "
+            + (f"Did you mean '{close[0]}'? " if close else "")
+            + "A spec is rules, math-verify, judge:MODEL, python:MODULE:FUNCTION, A+B, "
+            "a plug-in's name, or a name from the --config file."
+        )
+
+
+def _settings_type(kind: str) -> type[Settings]:
+    found: type[Settings] = pkgutil.resolve_name(f"{__package__}.{_KINDS[kind]}")
+    return found
