@@ -1,0 +1,3 @@
+from verifybench.cli.app import main
+
+main()

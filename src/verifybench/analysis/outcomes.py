@@ -1,0 +1,80 @@
+"""One verifier's results in a run, as columns of a few bytes a row, and their totals."""
+
+from array import array
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifybench.core.verdict import Usage
+from verifybench.runs.folder import Run
+from verifybench.runs.manifest import VerifierEntry
+
+_ACCEPTED, _REJECTED, _CERTAIN, _ESCALATED, _FIRST_ACCEPTED, _FIRST_REJECTED = (
+    1 << bit for bit in range(6)
+)
+_DECISION = {True: _ACCEPTED, False: _REJECTED}
+_FIRST_DECISION = {True: _FIRST_ACCEPTED, False: _FIRST_REJECTED, None: 0}
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A row that failed is neither accepted nor rejected."""
+
+    accepted: Flags
+    rejected: Flags
+    certain: Flags
+    escalated: Flags
+    first_accepted: Flags
+    """What a cascade's first stage said, or would have said alone."""
+    first_rejected: Flags
+    scores: NDArray[np.float64]
+    """A reward model's scores, NaN where it failed. Empty for other verifiers."""
+    causes: dict[str, int]
+    reasons: dict[str, int]
+    seconds: float
+    usage: Usage | None
+
+    @classmethod
+    def of(cls, run: Run, verifier: VerifierEntry) -> Self:
+        states, scores = bytearray(), array("d")
+        causes: Counter[str] = Counter()
+        reasons: Counter[str] = Counter()
+        seconds, usage = 0.0, None
+        for result in run.journal(verifier).results():
+            verdict, state = result.value, 0
+            outcome = result.failure if verdict is None else verdict
+            assert outcome is not None
+            if verdict is not None:
+                reasons[verdict.reason.value] += 1
+                state = _DECISION[verdict.correct] | _CERTAIN * verdict.certain
+            elif result.failure:
+                causes[result.failure.cause.value] += 1
+            if outcome.escalated:
+                state |= _ESCALATED | _FIRST_DECISION[outcome.first_guess]
+            elif verdict is not None:
+                state |= _FIRST_DECISION[verdict.correct]
+            states.append(state)
+            seconds += result.seconds
+            if outcome.usage:
+                usage = usage + outcome.usage if usage else outcome.usage
+            if verifier.pairwise:
+                scores.append(np.nan if verdict is None or verdict.score is None else verdict.score)
+        packed = np.frombuffer(states, np.uint8)
+        return cls(
+            accepted=packed & _ACCEPTED > 0,
+            rejected=packed & _REJECTED > 0,
+            certain=packed & _CERTAIN > 0,
+            escalated=packed & _ESCALATED > 0,
+            first_accepted=packed & _FIRST_ACCEPTED > 0,
+            first_rejected=packed & _FIRST_REJECTED > 0,
+            scores=np.asarray(scores),
+            causes=dict(causes.most_common()),
+            reasons=dict(reasons.most_common()),
+            seconds=seconds,
+            usage=usage,
+        )

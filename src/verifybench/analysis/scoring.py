@@ -1,0 +1,161 @@
+"""From run folders to figures."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from verifybench.analysis import statistics
+from verifybench.analysis.figures import Comparison, DataFigures, Evaluation, VerifierFigures
+from verifybench.analysis.labels import Column, Labels
+from verifybench.analysis.outcomes import Outcomes
+from verifybench.analysis.pairwise import count_pairs
+from verifybench.core.errors import DataError
+from verifybench.runs.folder import Run
+from verifybench.runs.manifest import DataEntry, VerifierEntry
+
+
+class _Scored(NamedTuple):
+    figures: VerifierFigures
+    hits: Column
+    trials: Column
+
+
+def score(runs: Sequence[Run]) -> Evaluation:
+    """Score every verifier of these runs, which must be on the same rows."""
+    if other := next((run for run in runs if run.data.sha256 != runs[0].data.sha256), None):
+        raise DataError(f"{runs[0].path} and {other.path} are runs on different rows.")
+    labels = Labels.of(runs[0])
+    scored = [
+        _score(labels, verifier, Outcomes.of(run, verifier))
+        for run in runs
+        for verifier in run.verifiers
+    ]
+    ranked = sorted(scored, key=lambda one: -one.figures.accuracy)
+    return Evaluation(
+        verifiers=[one.figures for one in scored],
+        comparisons=[
+            _compare(labels, leader, other)
+            for leader, other in combinations(ranked, 2)
+            if leader.figures.pairwise == other.figures.pairwise
+        ],
+        data=_describe(labels, max((run.data for run in runs), key=lambda data: data.official)),
+        runs=[str(run.path) for run in runs],
+    )
+
+
+def _describe(labels: Labels, data: DataEntry) -> DataFigures:
+    every_row = np.ones_like(labels.right)
+    return DataFigures(
+        name=data.name,
+        sha256=data.sha256,
+        official=data.official,
+        model_labelled=data.model_labelled,
+        row_count=data.row_count,
+        question_count=labels.question_count,
+        right_count=int(labels.right.sum()),
+        reject_all_accuracy=float(np.mean(~labels.right)),
+        rows_by_type=labels.by_group("answer_type", every_row),
+        rows_by_subtype=labels.by_group("answer_subtype", every_row),
+        rows_by_source=labels.by_group("source", every_row),
+        rows_by_completion_model=labels.by_group("completion_model", every_row),
+    )
+
+
+def _score(labels: Labels, verifier: VerifierEntry, outcomes: Outcomes) -> _Scored:
+    hits: Column
+    trials: Column
+    if verifier.pairwise:
+        hits, tied, trials = count_pairs(labels, outcomes.scores)
+        if not trials.any():
+            raise DataError(
+                f"'{verifier.name}' is scored on pairs, and no question here has both a right "
+                "and a wrong completion."
+            )
+        particular: dict[str, Any] = {"ties": int(tied.sum())}
+    else:
+        hits = np.where(labels.right, outcomes.accepted, outcomes.rejected)
+        trials = np.ones_like(hits)
+        particular = _decision_figures(labels, outcomes, hits)
+        if verifier.identity.get("kind") == "cascade":
+            particular |= _cascade_figures(labels, outcomes)
+
+    def accuracy_by(field: str) -> dict[str, float]:
+        won, tried = labels.by_group(field, hits), labels.by_group(field, trials)
+        return {name: won[name] / count for name, count in tried.items() if count}
+
+    usage, rows = outcomes.usage, len(hits)
+    cost = usage.cost if usage else None
+    figures = VerifierFigures(
+        name=verifier.name,
+        spec=verifier.spec,
+        uses_reference=verifier.uses_reference,
+        pairwise=verifier.pairwise,
+        total_count=int(trials.sum()),
+        total_correct=int(hits.sum()),
+        failures=sum(outcomes.causes.values()),
+        failures_by_cause=outcomes.causes,
+        accuracy=float(hits.sum() / trials.sum()),
+        accuracy_interval=_interval(labels, (hits, trials)),
+        accuracy_by_type=accuracy_by("answer_type"),
+        accuracy_by_subtype=accuracy_by("answer_subtype"),
+        accuracy_by_source=accuracy_by("source"),
+        accuracy_by_completion_model=accuracy_by("completion_model"),
+        verdicts_by_reason=outcomes.reasons,
+        seconds_per_row=outcomes.seconds / rows,
+        prompt_tokens=usage.prompt_tokens if usage else None,
+        completion_tokens=usage.completion_tokens if usage else None,
+        cost=cost,
+        cost_per_row=None if cost is None else cost / rows,
+        **particular,
+    )
+    return _Scored(figures, hits, trials)
+
+
+def _decision_figures(labels: Labels, outcomes: Outcomes, hits: Column) -> dict[str, Any]:
+    right, wrong, certain = labels.right, ~labels.right, outcomes.certain
+    figures: dict[str, Any] = {"certain_share": float(certain.mean())}
+    if certain.any():
+        figures["certain_accuracy"] = float(hits[certain].mean())
+    for error, said, among in (
+        ("false_accept", outcomes.accepted, wrong),
+        ("false_reject", outcomes.rejected, right),
+    ):
+        figures[f"{error}s"] = int(said[among].sum())
+        if among.any():
+            figures[f"{error}_rate"] = float(said[among].mean())
+            figures[f"{error}_interval"] = _interval(labels, (said & among, among))
+    if right.any() and wrong.any():
+        figures["balanced_accuracy"] = float(hits[right].mean() + hits[wrong].mean()) / 2
+        figures["balanced_accuracy_interval"] = _interval(
+            labels, (hits & right, right), (hits & wrong, wrong)
+        )
+    return figures
+
+
+def _cascade_figures(labels: Labels, outcomes: Outcomes) -> dict[str, float]:
+    first_hits = np.where(labels.right, outcomes.first_accepted, outcomes.first_rejected)
+    return {
+        "escalated_share": float(outcomes.escalated.mean()),
+        "first_stage_accuracy": float(first_hits.mean()),
+    }
+
+
+def _interval(labels: Labels, *rates: tuple[Column, Column]) -> statistics.Interval:
+    return statistics.mean_rate_interval(
+        *((labels.by_question(hits), labels.by_question(trials)) for hits, trials in rates)
+    )
+
+
+def _compare(labels: Labels, leader: _Scored, other: _Scored) -> Comparison:
+    differences = labels.by_question(leader.hits) - labels.by_question(other.hits)
+    return Comparison(
+        leader=leader.figures.name,
+        other=other.figures.name,
+        difference=leader.figures.accuracy - other.figures.accuracy,
+        difference_interval=statistics.difference_interval(
+            differences, labels.by_question(leader.trials)
+        ),
+        p_value=statistics.sign_flip_p_value(differences),
+    )

@@ -1,0 +1,1 @@
+"""Python functions that do what the commands do."""

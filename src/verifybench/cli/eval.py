@@ -1,0 +1,161 @@
+"""`verifybench eval`"""
+
+import shlex
+import sys
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from verifybench.cli import options
+from verifybench.cli.output import note, print_json, say
+from verifybench.core.errors import ConfigError
+
+_OUTPUT = "Output"
+_AUTHORS = "Flags of the paper's script"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    MARKDOWN = "markdown"
+    CSV = "csv"
+    JSON = "json"
+
+
+class Breakdown(StrEnum):
+    SUBTYPE = "subtype"
+    SOURCE = "source"
+    COMPLETION_MODEL = "model"
+
+
+def evaluate(
+    data: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[DATA]",
+            help="A labelled file, or verifybench (the default), verifybench-hard or starter.",
+        ),
+    ] = None,
+    specs: options.Specs = None,
+    out: options.Out = None,
+    columns: options.Columns = None,
+    limit: options.Limit = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+    output_format: Annotated[
+        Format,
+        typer.Option(
+            "--format", case_sensitive=False, help="How to print.", rich_help_panel=_OUTPUT
+        ),
+    ] = Format.TABLE,
+    by: Annotated[
+        list[Breakdown] | None,
+        typer.Option(help="Add a table of accuracy by this field.", rich_help_panel=_OUTPUT),
+    ] = None,
+    show_misses: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="Print the first N misses.", rich_help_panel=_OUTPUT),
+    ] = 0,
+    misses_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--misses",
+            metavar="FILE",
+            help="Write every miss to a .jsonl or .csv file.",
+            rich_help_panel=_OUTPUT,
+        ),
+    ] = None,
+    workers: options.Workers = None,
+    timeout: options.Timeout = None,
+    ray: options.Ray = None,
+    base_url: options.BaseUrl = None,
+    concurrency: options.Concurrency = None,
+    without_reference: options.WithoutReference = False,
+    prompt: options.Prompt = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model_name_or_path",
+            "-m",
+            metavar="MODEL",
+            help="The same as -v judge:MODEL.",
+            rich_help_panel=_AUTHORS,
+        ),
+    ] = None,
+    hard: Annotated[
+        bool, typer.Option("--hard", help="Score on verifybench-hard.", rich_help_panel=_AUTHORS)
+    ] = False,
+    output_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--output-file",
+            "-o",
+            metavar="FILE",
+            help="Write one verifier's results as that script's JSON.",
+            rich_help_panel=_AUTHORS,
+        ),
+    ] = None,
+) -> None:
+    """Score verifiers on labelled rows.
+
+    Without -v it scores the built-in verifiers that are installed. The same command resumes a run
+    that was stopped, and retries its failures.
+
+    Examples:
+
+    - `verifybench eval starter`
+    - `verifybench eval verifybench-hard -v rules -v math-verify --by subtype`
+    - `verifybench eval rows.csv -v python:reward.py:is_correct --show-misses 10`
+    - `verifybench eval -v rules+judge:Qwen/Qwen3-32B --base-url http://localhost:8000/v1`
+    """
+    from verifybench.analysis.misses import Miss
+    from verifybench.api import evaluate as api
+    from verifybench.report import exports, summary, tables
+
+    specs = [*(specs or ()), *([f"judge:{model}"] if model else ())]
+    if hard and data:
+        raise ConfigError(f"--hard means the data verifybench-hard. Give it or {data}, not both.")
+    if output_file and len(specs) != 1:
+        raise ConfigError("--output-file holds one verifier's results. Name one, with -v or -m.")
+    if misses_file:
+        exports.check_records_path(misses_file)
+    options.protect_inputs([data, config, prompt], [misses_file, output_file])
+
+    evaluation = api.evaluate(
+        data or ("verifybench-hard" if hard else "verifybench"),
+        specs,
+        out=out,
+        columns=options.column_map(columns),
+        limit=limit,
+        config=config,
+        workers=workers,
+        ray=ray,
+        **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
+    )
+
+    output_format = Format.JSON if as_json else output_format
+    blocks = summary.summary(evaluation, [group.name.lower() for group in by or ()])
+    match output_format:
+        case Format.TABLE:
+            tables.print_blocks(blocks)
+        case Format.MARKDOWN:
+            say(tables.as_markdown(blocks))
+        case Format.CSV:
+            exports.write_figures_csv(evaluation, sys.stdout)
+        case Format.JSON:
+            print_json(evaluation)
+
+    show = say if output_format is Format.TABLE else note
+    if output_format in (Format.CSV, Format.JSON):
+        for sentence in summary.failure_notes(evaluation):
+            note(sentence)
+    for miss in islice(api.misses(evaluation), show_misses):
+        show("\n" + summary.miss_lines(miss))
+    if misses_file:
+        exports.write_records(api.misses(evaluation), Miss.__struct_fields__, misses_file)
+    if output_file:
+        (run,) = api.runs_of(evaluation)
+        exports.write_authors_json(run, evaluation.verifiers[0], output_file)
+    show(f"\nTo browse the misses: verifybench report {shlex.join(evaluation.runs)} -o report.html")

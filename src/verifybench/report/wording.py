@@ -1,0 +1,55 @@
+"""How figures are put into words, the same in every table and page."""
+
+from collections.abc import Mapping
+
+from verifybench.analysis.figures import Comparison, DataFigures
+from verifybench.analysis.statistics import Interval
+
+ABSENT = "–"
+_TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
+
+
+def percent(rate: float | None) -> str:
+    return ABSENT if rate is None else f"{100 * rate:.1f}"
+
+
+def percent_range(interval: Interval | None) -> str:
+    return ABSENT if interval is None else f"{percent(interval[0])}–{percent(interval[1])}"
+
+
+def duration(seconds: float) -> str:
+    size, unit = next((pair for pair in _TIME_UNITS if seconds >= pair[0]), _TIME_UNITS[-1])
+    amount = seconds / size
+    return f"{amount:.{0 if amount >= 10 else 1}f} {unit}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def data_sentence(data: DataFigures) -> str:
+    return (
+        f"{data.name}: {counted(data.row_count, 'row')}, "
+        f"{counted(data.question_count, 'question')}, "
+        f"{percent(data.right_count / data.row_count)}% right"
+    )
+
+
+MODEL_LABELLED_SENTENCE = (
+    "These rows are model-labelled: the figures are not evidence of agreement with people."
+)
+
+
+def comparison_sentence(comparison: Comparison) -> str:
+    if not comparison.difference:
+        return f"{comparison.leader} and {comparison.other} are level."
+    p_value = "p < 0.001" if comparison.p_value < 0.001 else f"p = {comparison.p_value:.3f}"
+    return (
+        f"{comparison.leader} leads {comparison.other} by {percent(comparison.difference)} points, "
+        f"which {'is more than' if comparison.is_significant else 'could be'} noise ({p_value})."
+    )
+
+
+def failure_sentence(verifier: str, causes: Mapping[str, int]) -> str:
+    listed = ", ".join(f"{count:,} {cause}" for cause, count in causes.items())
+    return f"{verifier} failed on {counted(sum(causes.values()), 'row')} ({listed})."
