@@ -2,13 +2,13 @@
 
 from array import array
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from verifybench.analysis.clusters import cluster_key, numbered
 from verifybench.analysis.statistics import Counts
 from verifybench.core.errors import DataError
 from verifybench.runs.folder import Run
@@ -29,12 +29,6 @@ class _RowFacts(msgspec.Struct, gc=False):
     completion_model: str = ""
 
 
-def question_key(question_id: str, question: str, row: int) -> bytes:
-    """Eight bytes shared by a question's rows. A row with no id and no question stands alone."""
-    name = f"{question_id}\0{question}" if question_id or question else str(row)
-    return blake2b(name.encode(), digest_size=8).digest()
-
-
 @dataclass(frozen=True)
 class Labels:
     right: NDArray[np.bool_]
@@ -53,13 +47,10 @@ class Labels:
         known: dict[tuple[str, ...], int] = {}
         for number, row in enumerate(run.rows_as(_RowFacts)):
             right.append(bool(row.label))
-            keys += question_key(row.question_id, row.question, number)
+            keys += cluster_key(row.question_id, row.question, number)
             profile = (row.answer_type, row.answer_subtype, row.source, row.completion_model)
             profiles.append(known.setdefault(profile, len(known)))
-        hashes = np.frombuffer(keys, np.uint64)
-        in_order = np.sort(hashes)
-        distinct = in_order[np.append(True, in_order[1:] != in_order[:-1])]
-        questions = np.searchsorted(distinct, hashes).astype(np.int32)
+        questions = numbered(keys)
         return cls(np.frombuffer(right, np.bool_), questions, np.asarray(profiles), list(known))
 
     @property

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from verifybench.core.reason import Reason
 from verifybench.core.verdict import Usage
 from verifybench.runs.folder import Run
 from verifybench.runs.manifest import VerifierEntry
@@ -17,6 +18,9 @@ _ACCEPTED, _REJECTED, _CERTAIN, _ESCALATED, _FIRST_ACCEPTED, _FIRST_REJECTED = (
 )
 _DECISION = {True: _ACCEPTED, False: _REJECTED}
 _FIRST_DECISION = {True: _FIRST_ACCEPTED, False: _FIRST_REJECTED, None: 0}
+
+_REASONS = tuple(Reason)
+_REASON_CODES = {reason: code for code, reason in enumerate(_REASONS)}
 
 Flags = NDArray[np.bool_]
 
@@ -35,24 +39,25 @@ class Outcomes:
     scores: NDArray[np.float64]
     """A reward model's scores, NaN where it failed. Empty for other verifiers."""
     causes: dict[str, int]
-    reasons: dict[str, int]
+    reason_codes: NDArray[np.uint8]
+    """Each verdict's reason, as an index into `Reason`. One past its end for a failure."""
     seconds: float
     usage: Usage | None
 
     @classmethod
     def of(cls, run: Run, verifier: VerifierEntry) -> Self:
-        states, scores = bytearray(), array("d")
+        states, reasons, scores = bytearray(), bytearray(), array("d")
         causes: Counter[str] = Counter()
-        reasons: Counter[str] = Counter()
         seconds, usage = 0.0, None
         for result in run.journal(verifier).results():
             verdict, state = result.value, 0
             outcome = result.failure if verdict is None else verdict
             assert outcome is not None
             if verdict is not None:
-                reasons[verdict.reason.value] += 1
+                reasons.append(_REASON_CODES[verdict.reason])
                 state = _DECISION[verdict.correct] | _CERTAIN * verdict.certain
             elif result.failure:
+                reasons.append(len(_REASONS))
                 causes[result.failure.cause.value] += 1
             if outcome.escalated:
                 state |= _ESCALATED | _FIRST_DECISION[outcome.first_guess]
@@ -74,7 +79,13 @@ class Outcomes:
             first_rejected=packed & _FIRST_REJECTED > 0,
             scores=np.asarray(scores),
             causes=dict(causes.most_common()),
-            reasons=dict(reasons.most_common()),
+            reason_codes=np.frombuffer(reasons, np.uint8),
             seconds=seconds,
             usage=usage,
         )
+
+    def count_reasons(self, among: Flags | None = None) -> dict[str, int]:
+        """The verdicts' reasons, commonest first."""
+        codes = self.reason_codes if among is None else self.reason_codes[among]
+        counts = zip(_REASONS, np.bincount(codes).tolist(), strict=False)
+        return dict(Counter({reason.value: n for reason, n in counts if n}).most_common())

@@ -102,7 +102,7 @@ def _score(labels: Labels, verifier: VerifierEntry, outcomes: Outcomes) -> _Scor
         accuracy_by_subtype=accuracy_by("answer_subtype"),
         accuracy_by_source=accuracy_by("source"),
         accuracy_by_completion_model=accuracy_by("completion_model"),
-        verdicts_by_reason=outcomes.reasons,
+        verdicts_by_reason=outcomes.count_reasons(),
         seconds_per_row=outcomes.seconds / rows,
         prompt_tokens=usage.prompt_tokens if usage else None,
         completion_tokens=usage.completion_tokens if usage else None,

@@ -6,6 +6,7 @@ from typing import Any
 from math_verify import parse, verify
 
 from verifybench.core.failure import Cause, Failure, FailureError
+from verifybench.core.reason import Reason
 from verifybench.core.verdict import Verdict
 
 _BARE_REFERENCE_LENGTH = 200
@@ -31,7 +32,13 @@ def math_verify_verdict(question: str, reference: str, completion: str) -> Verdi
     correct = bool(verify(expected, extracted))
     if _watch.rang and not correct:
         raise FailureError(Failure(Cause.TIMEOUT, "math-verify gave up at its own time limit"))
-    return Verdict(correct, extracted=_as_written(extracted), expected=_as_written(expected))
+    reason = Reason.EXTERNAL if extracted else Reason.NO_ANSWER
+    return Verdict(
+        correct,
+        reason=reason if expected else Reason.UNREADABLE_REFERENCE,
+        extracted=_as_written(extracted),
+        expected=_as_written(expected),
+    )
 
 
 def _delimited(reference: str) -> str:
