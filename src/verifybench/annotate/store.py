@@ -1,0 +1,157 @@
+"""A workspace's rows to label, and what people said of them. It needs no web framework."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from verifybench.annotate.agreement import Agreement, agreement_of
+from verifybench.annotate.database import Database
+from verifybench.annotate.labels import (
+    FIRST_LABELS,
+    Label,
+    Settled,
+    Stage,
+    apply_settled,
+    settle,
+    task_id,
+)
+from verifybench.annotate.people import People, Role
+from verifybench.core.row import Row
+
+__all__ = [
+    "STORE_FILE",
+    "Agreement",
+    "Contribution",
+    "LabelStore",
+    "Progress",
+    "Settled",
+    "apply_settled",
+    "task_id",
+]
+
+STORE_FILE = "labels.sqlite"
+
+
+class Contribution(msgspec.Struct, frozen=True):
+    name: str
+    role: Role
+    labels: int
+    """Their standing labels, on any row."""
+
+
+class Progress(msgspec.Struct, frozen=True):
+    """The rows now queued. `unlabelled`, `labelled_once`, `disputed` and `settled` add up."""
+
+    queued: int
+    unlabelled: int
+    labelled_once: int
+    disputed: int
+    """Waiting for an adjudicator."""
+    settled: int
+    adjudicated: int
+    """Those of the settled rows on which the annotators disagreed."""
+    people: list[Contribution]
+
+    @property
+    def remaining(self) -> int:
+        return self.queued - self.settled
+
+
+class LabelStore:
+    """Opens the workspace's store, and creates it if need be. Use it as a context manager."""
+
+    def __init__(self, workspace: str | Path) -> None:
+        self.database = Database(Path(workspace) / STORE_FILE)
+        self.people = People(self.database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def set_queue(self, rows: Iterable[Row]) -> None:
+        """Make these the rows to label. Rows that leave the queue keep their labels."""
+        self._enqueue(rows, replace=True)
+
+    def add(self, rows: Iterable[Row]) -> int:
+        """Add rows to the queue, and return how many were not in it."""
+        return self._enqueue(rows, replace=False)
+
+    def row(self, task: str) -> Row:
+        [(content,)] = self.database.run("SELECT row FROM contents WHERE task = ?", task)
+        return msgspec.json.decode(content, type=Row)
+
+    def labels(self, task: str) -> dict[str, Label]:
+        """A row's standing labels by person, oldest first."""
+        return dict(self._labels_where("task = ?", task)).get(task, {})
+
+    def queued(self, *stages: Stage) -> list[str]:
+        """The queued tasks at these stages, in the order of their ids, which tells nothing."""
+        found = self.database.run("SELECT id, stage FROM tasks WHERE queued ORDER BY id")
+        return [task for task, stage in found if stage in stages]
+
+    def settled(self) -> dict[str, Settled]:
+        """Every final label by task id, whether or not its row is still queued."""
+        rows = self._labels_where("stage IN (?, ?)", Stage.AGREED, Stage.ADJUDICATED)
+        return {task: settle(labels) for task, labels in rows}
+
+    def progress(self) -> Progress:
+        counts = dict.fromkeys(Stage, 0) | dict(
+            self.database.run("SELECT stage, count(*) FROM tasks WHERE queued = 1 GROUP BY stage")
+        )
+        labels = dict(self.database.run("SELECT person, count(*) FROM standing GROUP BY person"))
+        return Progress(
+            queued=sum(counts.values()),
+            unlabelled=counts[Stage.UNLABELLED],
+            labelled_once=counts[Stage.LABELLED_ONCE],
+            disputed=counts[Stage.DISPUTED],
+            settled=counts[Stage.AGREED] + counts[Stage.ADJUDICATED],
+            adjudicated=counts[Stage.ADJUDICATED],
+            people=[
+                Contribution(person.name, person.role, labels.get(person.name, 0))
+                for person in self.people.all()
+            ],
+        )
+
+    def agreement(self) -> Agreement:
+        """Over every row with two first labels, whether or not it is still queued."""
+        rows = self._labels_where("stage != ?", Stage.LABELLED_ONCE)
+        return agreement_of(dict(islice(labels.items(), FIRST_LABELS)) for _, labels in rows)
+
+    def _labels_where(self, test: str, *values: str) -> Iterator[tuple[str, dict[str, Label]]]:
+        found = self.database.run(
+            "SELECT task, person, label FROM standing JOIN tasks ON tasks.id = task "
+            f"WHERE {test} ORDER BY task, standing.id",
+            *values,
+        )
+        decode = msgspec.json.Decoder(Label).decode
+        for task, entries in groupby(found, itemgetter(0)):
+            yield task, {person: decode(label) for _, person, label in entries}
+
+    def _enqueue(self, rows: Iterable[Row], replace: bool) -> int:
+        run = self.database.run
+        # Rows may come slowly. Gathering them aside keeps the store free for people at work.
+        run("DROP TABLE IF EXISTS temp.incoming")
+        run("CREATE TEMP TABLE incoming (id TEXT PRIMARY KEY, row TEXT)")
+        self.database.run_many(
+            "INSERT OR IGNORE INTO incoming VALUES (?, ?)",
+            ((task_id(row), msgspec.json.encode(row).decode()) for row in rows),
+        )
+        with self.database.transaction():
+            if replace:
+                run("UPDATE tasks SET queued = 0 WHERE id NOT IN (SELECT id FROM incoming)")
+            run(
+                "INSERT INTO tasks (id, queued) SELECT id, 1 FROM incoming WHERE true "
+                "ON CONFLICT DO UPDATE SET queued = 1 WHERE NOT queued"
+            )
+            [(added,)] = run("SELECT changes()")
+            run(
+                "INSERT INTO contents SELECT id, row FROM incoming WHERE true "
+                "ON CONFLICT DO UPDATE SET row = excluded.row WHERE row != excluded.row"
+            )
+        return int(added)
