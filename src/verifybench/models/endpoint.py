@@ -1,0 +1,207 @@
+"""Requests to one server, through the openai SDK, which retries and honours Retry-After."""
+
+import json
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from verifybench.core.errors import ProviderError
+from verifybench.core.failure import Cause, Failure, FailureError
+from verifybench.core.text import shortened
+from verifybench.core.verdict import Usage
+from verifybench.models.address import Address
+from verifybench.models.lazy import Lazy
+from verifybench.models.reply import Message, Reply
+from verifybench.models.settings import KEY_VARIABLE, ModelSettings
+from verifybench.models.trouble import TroubleError
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+Shape = TypeVar("Shape")
+
+_CONNECT_SECONDS = 10
+_MESSAGE_LENGTH = 500
+_FAILURES_BEFORE_DOUBT = 8
+_TRIAL = [Message(role="user", content="Reply with the word OK.")]
+_ROW_CAUSES = (Cause.CONTEXT_OVERFLOW, Cause.REFUSAL)
+_PLAIN_HEADERS = {
+    "accept",
+    "accept-encoding",
+    "content-length",
+    "content-type",
+    "host",
+    "user-agent",
+}
+_ADVICE = {
+    Cause.REJECTED_REQUEST: "Check the model's name and settings.",
+    Cause.CONTEXT_OVERFLOW: "Lower --max-tokens.",
+    Cause.RATE_LIMITED: "Wait, or lower --concurrency.",
+    Cause.TIMEOUT: "Check the server, or lower --concurrency, or raise --timeout.",
+    Cause.SERVER_ERROR: "Check that the server is running, and serves this model.",
+}
+
+
+class Tokens(msgspec.Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class Response(msgspec.Struct, kw_only=True):
+    """The base of the shapes that responses are read into."""
+
+    usage: Tokens | None = None
+
+    def counted(self) -> Usage:
+        tokens = self.usage or Tokens()
+        return Usage(tokens.prompt_tokens or 0, tokens.completion_tokens or 0)
+
+
+class Endpoint(ABC):
+    """The base of the backends that ask a server."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self.settings = settings
+        self.address = Address(settings.base_url or "", settings.api_key_env)
+        self._client = Lazy(partial(_connect, self.address, settings))
+        self._failures_in_a_row = 0
+
+    def __call__(self, messages: Sequence[Message], sample: int) -> Reply:
+        try:
+            return self.ask(messages, sample)
+        except TroubleError as trouble:
+            raise self._blame(trouble) from None
+
+    @abstractmethod
+    def ask(self, messages: Sequence[Message], sample: int) -> Reply:
+        """Get a reply through `post`."""
+
+    def identity(self) -> dict[str, Any]:
+        return {"model": self.settings.model, "url": self.address.public} | self.settings.sampling()
+
+    def start(self) -> None:
+        self._client.get()
+
+    def close(self) -> None:
+        self._client.drop()
+
+    def post(self, url: str, body: Mapping[str, Any], shape: type[Shape]) -> Shape:
+        """The response as a `shape`, or `TroubleError`."""
+        import openai
+
+        try:
+            content = self._client.get().post(url, cast_to=bytes, body=body)
+        except openai.APITimeoutError:
+            said = f"no reply within {self.settings.timeout:g} s"
+            raise TroubleError(said, timed_out=True) from None
+        except openai.APIConnectionError as error:
+            raise TroubleError(self._quoted(f"connection failed: {error.__cause__}")) from None
+        except openai.APIStatusError as error:
+            raise TroubleError(self._quoted(_said(error.body)), error.status_code) from None
+        text = self.address.without_secrets(content.decode(errors="replace"))
+        try:
+            response = msgspec.convert(_parsed(text), shape)
+        except ValueError:
+            raise TroubleError(self._quoted(f"an unexpected response: {text}"), 200) from None
+        self._failures_in_a_row = 0
+        return response
+
+    def _blame(self, trouble: TroubleError) -> FailureError | ProviderError:
+        """The error to raise: for this row alone, or for every row.
+
+        Where the trouble could be either, a request that any working server would answer settles it.
+        """
+        if self._advice(trouble):
+            return self._stop(trouble)
+        if trouble.cause not in _ROW_CAUSES:
+            self._failures_in_a_row += 1
+            is_suspect = (
+                trouble.cause is Cause.REJECTED_REQUEST
+                or (trouble.status is None and not trouble.timed_out)
+                or self._failures_in_a_row >= _FAILURES_BEFORE_DOUBT
+            )
+            try:
+                if is_suspect:
+                    self.ask(_TRIAL, 0)
+            except TroubleError as again:
+                return self._stop(again)
+        return FailureError(Failure(trouble.cause, str(trouble)))
+
+    def _stop(self, trouble: TroubleError) -> ProviderError:
+        advice = self._advice(trouble) or _ADVICE.get(trouble.cause, _ADVICE[Cause.SERVER_ERROR])
+        return ProviderError(
+            f"Can't use the model '{self.settings.model}' at {self.address.public} "
+            f"({trouble}). {advice} The same command then resumes the run."
+        )
+
+    def _advice(self, trouble: TroubleError) -> str:
+        """What to do about trouble that is certain to meet every row; otherwise empty."""
+        if trouble.is_out_of_credit:
+            return "The account is out of credit."
+        if trouble.status in (401, 403) and trouble.cause is Cause.REJECTED_REQUEST:
+            return self.address.key_advice()
+        if trouble.status in (404, 405):
+            return "Check the model's name, and the URL, which for most servers ends in /v1."
+        if trouble.status in range(300, 400):
+            return "Redirects are not followed, so give the URL that it leads to."
+        return ""
+
+    def _quoted(self, text: str) -> str:
+        return shortened(self.address.without_secrets(text, shortest=4), _MESSAGE_LENGTH)
+
+
+def _connect(address: Address, settings: ModelSettings) -> "OpenAI":
+    import openai
+
+    # The limits' class belongs to whichever HTTP library this release of the SDK is built on.
+    limits = type(openai.DEFAULT_CONNECTION_LIMITS)(
+        max_connections=None, max_keepalive_connections=settings.concurrency
+    )
+    authorization = address.authorization()
+
+    def set_headers(request: Any) -> None:
+        # The SDK adds headers from OPENAI_* variables, which belong with OPENAI_API_KEY alone.
+        if address.key_variable != KEY_VARIABLE:
+            for name in set(request.headers) - _PLAIN_HEADERS:
+                del request.headers[name]
+        request.headers.pop("authorization", None)
+        if authorization:
+            request.headers["authorization"] = authorization
+
+    # A redirect would send the rows to a host that the user did not choose.
+    http = openai.DefaultHttpxClient(
+        limits=limits, follow_redirects=False, event_hooks={"request": [set_headers]}
+    )
+    client = openai.OpenAI(
+        api_key="unused",
+        base_url=address.url,
+        default_query=address.query,
+        timeout=openai.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
+        max_retries=settings.retries,
+        http_client=http,
+    )
+    weakref.finalize(client, http.close).atexit = False
+    return client
+
+
+def _parsed(text: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        # A reply may end in half a surrogate pair, which only the standard parser lets through.
+        return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
+
+
+def _said(body: object) -> str:
+    """The message in an error's body, followed by the codes that servers give beside it."""
+    if not isinstance(body, dict):
+        return str(body or "no explanation")
+    message = body.get("message") or body.get("detail") or body
+    codes = dict.fromkeys(
+        body.get(name) for name in ("type", "code", "param") if isinstance(body.get(name), str)
+    )
+    return f"{message} [{', '.join(map(str, codes))}]" if codes else str(message)
