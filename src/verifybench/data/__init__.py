@@ -4,6 +4,7 @@ from verifybench.data.chat import completion_text, question_text, with_opened_th
 from verifybench.data.columns import COLUMN_NAMES, FALLBACK_NAMES, Need, find_columns
 from verifybench.data.dataset import SET_NAMES, Dataset, open_dataset
 from verifybench.data.records import rows_from_records
+from verifybench.data.released import released_fields
 
 __all__ = [
     "COLUMN_NAMES",
@@ -15,6 +16,7 @@ __all__ = [
     "find_columns",
     "open_dataset",
     "question_text",
+    "released_fields",
     "rows_from_records",
     "with_opened_thinking",
 ]

@@ -26,9 +26,9 @@ def completion_text(completion: object) -> str:
         return completion
     if completion == []:
         return ""
-    message = _last(completion, _ASSISTANT)
-    if message is None:
-        raise DataError("The chat messages hold no assistant turn.")
+    message = _last(completion, _ASSISTANT + _USER)
+    if message is None or _role(message) in _USER:
+        raise DataError("The chat messages hold no assistant turn after the question.")
     text, thinking = _text_and_thinking(message)
     return f"<think>\n{thinking}\n</think>\n\n{text}" if thinking else text
 
@@ -45,11 +45,14 @@ def _last(value: object, roles: tuple[str, ...]) -> _Message | None:
     for message in reversed(messages):
         if not _is_message(message):
             raise DataError(f"Expected text or chat messages, but found {value!r:.80}.")
-        role = message.get("role") or message.get("from")
-        if role is None or str(role).lower() in roles:
+        if _role(message) in ("", *roles):
             found: _Message = message
             return found
     return None
+
+
+def _role(message: _Message) -> str:
+    return str(message.get("role") or message.get("from") or "").lower()
 
 
 def _is_message(value: object) -> bool:

@@ -1,6 +1,7 @@
 """Which of a file's columns holds which of a row's fields."""
 
 import re
+import shlex
 from collections.abc import Collection, Mapping
 from enum import Enum
 
@@ -21,10 +22,11 @@ def _table(**names: str) -> Mapping[str, tuple[str, ...]]:
 
 COLUMN_NAMES = _table(
     question="question problem question_text",
+    options="options choices",
     reference="""reference references reference_answer ground_truth ground_truths
         ground_truth_answer gold gold_answer gold_answers golden_answer golden_answers gt gts
         gt_answer target targets expected expected_answer expected_output correct_answer
-        true_answer answer answers final_answer""",
+        true_answer answer_key answer answers final_answer""",
     completion="""completion completions response responses output prediction generation
         model_output model_response model_completion generated_text solution_str reply""",
     label="gold_correct label correct is_correct correctness human_label",
@@ -56,6 +58,7 @@ FALLBACK_NAMES = _table(
 """Names tried, in order, where a file has none of a field's usual names."""
 
 _READ_ONLY_FOR = {
+    "options": Need.QUESTIONS,
     "label": Need.LABELS,
     "logged_reward": Need.COMPLETIONS,
     "group": Need.COMPLETIONS,
@@ -102,19 +105,22 @@ def find_columns(
     }
     _settle_answer(candidates, free, "reference" in found)
     for field, matches in candidates.items():
-        matches = matches or _fallback(field, free)
-        if len(matches) > 1:
-            raise DataError(
-                f"The {field} could be in {' or '.join(map(repr, matches))}. "
-                f"Say which, as in --column {field}={matches[0]}."
-            )
-        if matches:
-            found[field] = matches[0]
+        if matches := matches or _fallback(field, free):
+            found[field] = only_column(field, matches)
     _add_last_resorts(found, free, need)
     for field in need.value:
         if field not in found:
-            raise _missing(field, names)
+            raise MissingColumnError(field, names)
     return found
+
+
+def only_column(field: str, candidates: list[str]) -> str:
+    if len(candidates) > 1:
+        raise DataError(
+            f"The {field} could be in {' or '.join(map(repr, candidates[:_NAMES_SHOWN]))}. "
+            f"Say which, as in --column {shlex.quote(f'{field}={candidates[0]}')}."
+        )
+    return candidates[0]
 
 
 def _matching(wanted: Collection[str], names: Collection[str]) -> list[str]:
@@ -122,23 +128,23 @@ def _matching(wanted: Collection[str], names: Collection[str]) -> list[str]:
     return [name for name in names if fold(name) in folded]
 
 
+def column_named(name: str, names: Collection[str]) -> list[str]:
+    """The columns that a name may mean: itself, itself in another case, or a path into one."""
+    if "." in name and name not in names and name.partition(".")[0] in names:
+        return [name]
+    return _matching([name], names)
+
+
 def _chosen(field: str, name: str, names: Collection[str]) -> str:
-    if name in names:
-        return name
-    if len(matches := _matching([name], names)) == 1:
-        return matches[0]
-    if name.partition(".")[0] in names:
-        return name
-    raise DataError(f"There is no column {name!r} to read the {field} from. {_listing(names)}")
+    matches = [name] if name in names else column_named(name, names)
+    if len(matches) != 1:
+        raise DataError(f"There is no column {name!r} to read the {field} from. {_listing(names)}")
+    return matches[0]
 
 
 def _fallback(field: str, names: Collection[str]) -> list[str]:
-    for name in FALLBACK_NAMES.get(field, ()):
-        if matches := _matching([name], names):
-            return matches
-        if name.partition(".")[0] in names:
-            return [name]
-    return []
+    matches = (column_named(name, names) for name in FALLBACK_NAMES.get(field, ()))
+    return next(filter(None, matches), [])
 
 
 def _settle_answer(
@@ -166,12 +172,18 @@ def _add_last_resorts(found: dict[str, str], names: Collection[str], need: Need)
         found.setdefault(field, matches[0])
 
 
-def _missing(field: str, names: Collection[str]) -> DataError:
-    advice = " Rows without labels can go to `verifybench audit`." if field == "label" else ""
-    return DataError(
-        f"No column holds the {field}. {_listing(names)} "
-        f"Name the right one with --column {field}=NAME.{advice}"
-    )
+class MissingColumnError(DataError):
+    def __init__(self, field: str, names: Collection[str]) -> None:
+        super().__init__(field, tuple(names))
+        self.field = field
+
+    def __str__(self) -> str:
+        field, names = self.args
+        advice = " Rows without labels can go to `verifybench audit`." if field == "label" else ""
+        return (
+            f"No column holds the {field}. {_listing(names)} "
+            f"Name the right one with --column {field}=NAME.{advice}"
+        )
 
 
 def _listing(names: Collection[str]) -> str:

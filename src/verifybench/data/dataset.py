@@ -11,7 +11,7 @@ from verifybench.data.columns import Need, known_names
 from verifybench.data.formats import reader_for
 from verifybench.data.formats.source import Source
 from verifybench.data.hub import download
-from verifybench.data.records import converter
+from verifybench.data.records import to_rows
 
 _RELEASE = "hf://datasets/ZJU-REAL/VerifyBench@05017ea8e105ec161dd562108d1f24e000050bac"
 _OFFICIAL = {
@@ -34,11 +34,12 @@ class Dataset:
     def rows(self) -> Iterator[Row]:
         """Read the file from its start. A bad row raises `DataError` when it is reached."""
         source = Source(self.path, known_names(self.columns))
-        convert = converter(self.need, self.columns)
-        record = None
         try:
-            for record in reader_for(self.path)(source):
-                yield from convert(record)
+            records = reader_for(self.path)(source)
+            if (first := next(records, None)) is None:
+                source.number = 0
+                raise DataError("The file has no rows. A table needs a header, then its rows.")
+            yield from to_rows(first, records, self.need, self.columns)
         except DataError as error:
             raise DataError(f"{self.path}{source.place}: {error}") from None
         except UnicodeDecodeError:
@@ -48,8 +49,6 @@ class Dataset:
             ) from None
         except (OSError, EOFError, zlib.error) as error:
             raise DataError(f"{self.path}: The file can't be read: {error}") from None
-        if record is None:
-            raise DataError(f"{self.path}: There are no rows under a header or as JSON objects.")
 
 
 def open_dataset(data: str | Path, need: Need, columns: Mapping[str, str] | None = None) -> Dataset:

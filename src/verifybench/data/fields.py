@@ -11,6 +11,7 @@ from verifybench.core.case import Reference
 from verifybench.core.errors import DataError
 from verifybench.data.chat import completion_text, question_text
 from verifybench.data.columns import fold
+from verifybench.data.plain import Damaged, ListText
 
 _TRUTH = {
     **dict.fromkeys(("true", "t", "1", "yes", "y", "correct", "right"), True),
@@ -19,9 +20,13 @@ _TRUTH = {
 _ZERO_DECIMALS = re.compile(r"(?<=^[01])[.,]0+$")
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    if type(value) is str:
+        return value
     if value is None:
         return ""
+    if isinstance(value, Damaged):
+        raise DataError(value.cause)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list | dict):
@@ -30,11 +35,11 @@ def _text(value: Any) -> str:
 
 
 def _question(value: Any) -> str:
-    return question_text(value) if isinstance(value, list | dict) else _text(value)
+    return question_text(value) if isinstance(value, list | dict) else as_text(value)
 
 
 def _completion(value: Any) -> str:
-    return completion_text(value) if isinstance(value, list | dict) else _text(value)
+    return completion_text(value) if isinstance(value, list | dict) else as_text(value)
 
 
 def _reference(value: Any) -> Reference:
@@ -45,31 +50,41 @@ def _reference(value: Any) -> Reference:
             f"The reference is an object: {value!r:.80}. "
             "Name the key that holds it, as in --column reference=COLUMN.KEY."
         )
-    items = value if isinstance(value, list) else [value]
-    answers = tuple(text for text in map(_text, items) if text.strip())
+    items = as_list(value)
+    answers = tuple(
+        text for text in map(as_text, [value] if items is None else items) if text.strip()
+    )
     if not answers:
         raise DataError("The reference is empty.")
-    return answers if items is value else answers[0]
+    return answers[0] if items is None else answers
+
+
+def as_list(value: Any) -> list[Any] | None:
+    if isinstance(value, ListText):
+        return value.items()
+    return value if isinstance(value, list) else None
 
 
 def _truth(value: Any) -> bool | None:
-    return _TRUTH.get(_ZERO_DECIMALS.sub("", _text(value).strip().lower()))
+    return _TRUTH.get(_ZERO_DECIMALS.sub("", as_text(value).strip().lower()))
 
 
 def _label(value: Any) -> bool:
     label = value if type(value) is bool else _truth(value)
     if label is None:
-        cause = f"{value!r:.80} is not a label" if _text(value).strip() else "The label is missing"
+        cause = (
+            f"{value!r:.80} is not a label" if as_text(value).strip() else "The label is missing"
+        )
         raise DataError(f"{cause}. Use true/false, 1/0, yes/no or correct/incorrect.")
     return label
 
 
 def _flag(value: Any) -> bool:
-    return bool(_text(value).strip()) and _truth(value) is not False
+    return bool(as_text(value).strip()) and _truth(value) is not False
 
 
 def _reward(value: Any) -> float | None:
-    text = _text(value).strip()
+    text = as_text(value).strip()
     truth = _truth(text)
     try:
         reward = float(text.replace(",", ".") or "nan") if truth is None else float(truth)
@@ -82,7 +97,12 @@ def _reward(value: Any) -> float | None:
 
 
 def _name(value: Any) -> str:
-    return (", ".join(map(_text, value)) if isinstance(value, list) else _text(value)).strip()
+    """A type, a source or an id. It only sorts rows into groups, so any value will do."""
+    if type(value) is str:
+        return value.strip()
+    if isinstance(value, list):
+        return ", ".join(map(_name, value))
+    return "" if value is None else str(value).strip()
 
 
 READERS: Mapping[str, Callable[[Any], Any]] = {

@@ -6,7 +6,9 @@ from pathlib import Path
 from verifybench.core.errors import DataError
 from verifybench.data.formats.delimited import read_delimited
 from verifybench.data.formats.json import read_document, read_lines
+from verifybench.data.formats.parquet import read_parquet
 from verifybench.data.formats.source import Source
+from verifybench.data.formats.xlsx import read_xlsx
 from verifybench.data.plain import Record
 
 _Reader = Callable[[Source], Iterator[Record]]
@@ -18,6 +20,8 @@ _READERS: Mapping[str, _Reader] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,
+    ".parquet": read_parquet,
+    ".xlsx": read_xlsx,
 }
 
 

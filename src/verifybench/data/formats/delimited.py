@@ -3,13 +3,11 @@
 import csv
 import io
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
 from typing import TextIO
 
 from verifybench.core.errors import DataError
 from verifybench.data.formats.source import Source
-from verifybench.data.formats.table import HEADER_ROWS, Cells, header_rank, is_filled, read_table
+from verifybench.data.formats.table import Cells, best_header, header_rank, read_table
 from verifybench.data.plain import MAX_ROW_SIZE, Record, too_large
 
 _SEPARATORS = ",\t;|"
@@ -23,16 +21,20 @@ def read_delimited(source: Source) -> Iterator[Record]:
     with source.text() as file:
         sample = file.read(_SAMPLE)
         file.seek(0)
-        separator = max(_SEPARATORS, key=partial(_best_header, sample, source))
-        yield from read_table(source, _rows(file, separator, source))
+        headers = {separator: _header(sample, separator, source) for separator in _SEPARATORS}
+        separator = max(headers, key=lambda separator: header_rank(headers[separator], source))
+        # Where the header is typed `a, b, c`, the space belongs to the separator.
+        spaced = all(name.startswith(" ") for name in headers[separator][1:])
+        yield from read_table(source, _rows(file, separator, spaced, source))
 
 
-def _best_header(sample: str, source: Source, separator: str) -> tuple[int, bool]:
-    rows = filter(is_filled, csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
-    return max((header_rank(row, source) for row in islice(rows, HEADER_ROWS)), default=(0, False))
+def _header(sample: str, separator: str, source: Source) -> Cells:
+    return best_header(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), source)
 
 
-def _rows(file: TextIO, separator: str, source: Source) -> Iterator[tuple[int, Cells]]:
+def _rows(
+    file: TextIO, separator: str, spaced: bool, source: Source
+) -> Iterator[tuple[int, Cells]]:
     size = 0
 
     def lines() -> Iterator[str]:
@@ -45,7 +47,7 @@ def _rows(file: TextIO, separator: str, source: Source) -> Iterator[tuple[int, C
 
     number = source.number = 1
     try:
-        for cells in csv.reader(lines(), delimiter=separator, strict=True):
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, strict=True):
             yield number, cells
             size = 0
             number = source.number = number + 1

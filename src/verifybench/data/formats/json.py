@@ -26,26 +26,27 @@ _CHUNK = 2**20
 
 
 def read_lines(source: Source) -> Iterator[Record]:
-    started = False
+    records = _line_records(source)
+    try:
+        first = next(records, None)
+    except DataError:
+        first = None
+    if first is None or _inner_rows(first, source) is not None:
+        # JSON is often saved under this suffix too: an array, or indented objects.
+        yield from read_document(source)
+    else:
+        yield first
+        yield from records
+
+
+def _line_records(source: Source) -> Iterator[Record]:
     with source.binary() as file:
-        for source.number, line in enumerate(
-            iter(partial(file.readline, MAX_ROW_SIZE + 1), b""), 1
-        ):
-            try:
-                if len(line) > MAX_ROW_SIZE:
-                    raise too_large()
-                record = _decode_line(line)
-            except DataError:
-                if started:
-                    raise
-                # JSON is often saved under this suffix too: an array, or indented objects.
-                break
-            if record is not None:
-                started = True
+        lines = iter(partial(file.readline, MAX_ROW_SIZE + 1), b"")
+        for source.number, line in enumerate(lines, 1):
+            if len(line) > MAX_ROW_SIZE:
+                raise too_large()
+            if (record := _decode_line(line)) is not None:
                 yield record
-        else:
-            return
-    yield from read_document(source)
 
 
 def _decode_line(line: bytes) -> Record | None:
@@ -53,40 +54,53 @@ def _decode_line(line: bytes) -> Record | None:
         return _FAST.decode(line)
     except (msgspec.DecodeError, RecursionError):
         text = line.removeprefix(codecs.BOM_UTF8).decode().strip()
+    return _record(decode_value(text)) if text else None
+
+
+def decode_value(text: str) -> Any:
     try:
-        return _record(_LENIENT.decode(text)) if text else None
+        return _LENIENT.decode(text)
     except json.JSONDecodeError as error:
-        raise _invalid(error, error.colno) from None
+        raise DataError(
+            f"This is not valid JSON: {_cause(error)} at character {error.colno}."
+        ) from None
     except RecursionError:
         raise too_deep() from None
 
 
 def read_document(source: Source) -> Iterator[Record]:
-    """Objects in an array, one after another, or in the one list of an enclosing object."""
+    """Objects in an array, one after another, or held by an enclosing object."""
     with source.text() as file:
         scanner = _Scanner(file, source)
         while opening := scanner.peek():
             if opening == "[":
                 yield from map(_record, scanner.items())
-            else:
-                yield from _unwrapped(scanner.value(), source)
+                continue
+            record = _record(scanner.value())
+            if (inner := _inner_rows(record, source)) is None:
+                yield record
+                continue
+            source.unit = "item"
+            for source.number, item in enumerate(inner, 1):
+                yield _record(item)
 
 
-def _unwrapped(value: Any, source: Source) -> Iterator[Record]:
-    record = _record(value)
+def _inner_rows(record: Record, source: Source) -> list[Any] | None:
+    """The rows in an object that is not itself a row: as columns, or as a list under one key."""
+    values = list(record.values())
+    own = _known(record, source)
+    if own > 1 and all(isinstance(v, dict) and v.keys() == values[0].keys() for v in values):
+        return [{name: record[name][key] for name in record} for key in values[0]]
+    if own > 1 and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        return [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]
     tables = [
         name
         for name, items in record.items()
-        if isinstance(items, list) and items and _known(items[0], source) > 1
+        if isinstance(items, list) and items and _known(items[0], source) > max(own, 1)
     ]
     if len(tables) > 1:
         raise DataError(f"Rows stand under both {tables[0]!r} and {tables[1]!r}. Keep one list.")
-    if not tables:
-        yield record
-        return
-    source.unit = f"{tables[0]!r} item"
-    for source.number, item in enumerate(record[tables[0]], 1):
-        yield _record(item)
+    return record[tables[0]] if tables else None
 
 
 def _known(value: Any, source: Source) -> int:
@@ -100,9 +114,8 @@ def _record(value: Any) -> Record:
     return record
 
 
-def _invalid(error: json.JSONDecodeError, column: int) -> DataError:
-    cause = error.msg.removesuffix(" at")
-    return DataError(f"This is not valid JSON: {cause} at character {column}.")
+def _cause(error: json.JSONDecodeError) -> str:
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 class _Scanner:
@@ -127,7 +140,10 @@ class _Scanner:
 
     def items(self) -> Iterator[Any]:
         self._advance(self._at + 1)
+        number = 0
         while self.peek() != "]":
+            number += 1
+            self._source.unit = f"item {number} at line"
             yield self.value()
             if (following := self.peek()) == ",":
                 self._advance(self._at + 1)
@@ -146,7 +162,7 @@ class _Scanner:
                 cut_short = error.pos > len(self._text) - 16 or "Unterminated" in error.msg
                 if not (cut_short and self._read_more()):
                     self._source.number += self._text.count("\n", self._at, error.pos)
-                    raise _invalid(error, error.colno) from None
+                    raise DataError(f"This is not valid JSON: {_cause(error)}.") from None
             else:
                 self._advance(end)
                 return value

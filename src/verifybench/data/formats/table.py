@@ -6,9 +6,9 @@ from itertools import chain, islice
 from verifybench.core.errors import DataError
 from verifybench.data.columns import fold
 from verifybench.data.formats.source import Source
-from verifybench.data.plain import Record
+from verifybench.data.plain import Record, cell_value
 
-HEADER_ROWS = 30
+_HEADER_ROWS = 30
 """The header is looked for among this many rows that are not empty."""
 
 _LONGEST_NAME = 200
@@ -16,7 +16,7 @@ _LONGEST_NAME = 200
 Cells = Sequence[str]
 
 
-def is_filled(cells: Cells) -> bool:
+def _is_filled(cells: Cells) -> bool:
     return any(cell and not cell.isspace() for cell in cells)
 
 
@@ -26,24 +26,30 @@ def header_rank(cells: Cells, source: Source) -> tuple[int, bool]:
     return len(names & source.known_names), len(names) > 1
 
 
+def best_header(rows: Iterable[Cells], source: Source) -> Cells:
+    """The row near the top that is most like a header; the first, among equals."""
+    top = islice(filter(_is_filled, rows), _HEADER_ROWS)
+    return max(top, key=lambda cells: header_rank(cells, source), default=())
+
+
 def read_table(source: Source, rows: Iterable[tuple[int, Cells]]) -> Iterator[Record]:
     """Records from numbered rows of cells."""
-    filled = ((number, cells) for number, cells in rows if is_filled(cells))
-    top = list(islice(filled, HEADER_ROWS))
+    filled = ((number, cells) for number, cells in rows if _is_filled(cells))
+    top = list(islice(filled, _HEADER_ROWS))
     if not top:
         return
-    start = max(range(len(top)), key=lambda index: header_rank(top[index][1], source))
-    header = top[start][1]
+    header = best_header((cells for _, cells in top), source)
+    start = [cells for _, cells in top].index(header)
     names = _distinct(header)
     for source.number, cells in chain(top[start + 1 :], filled):
         if cells[1:] == header[1:] and cells[0].lstrip("\ufeff") == header[0]:
             continue
-        if is_filled(cells[len(names) :]):
+        if _is_filled(cells[len(names) :]):
             raise DataError(
                 f"The row has {len(cells)} cells, but the header has {len(names)}. "
                 "A cell that holds the separator needs double quotes around it."
             )
-        yield {name: cell for name, cell in zip(names, cells, strict=False) if name}
+        yield {name: cell_value(cell) for name, cell in zip(names, cells, strict=False) if name}
 
 
 def _distinct(header: Cells) -> list[str]:

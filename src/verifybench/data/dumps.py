@@ -1,0 +1,186 @@
+"""The logs of verl, TRL and lm-evaluation-harness, read as they are written."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import takewhile
+from typing import Any
+
+from msgspec.structs import replace
+
+from verifybench.core.errors import DataError
+from verifybench.core.row import Row
+from verifybench.data.chat import with_opened_thinking
+from verifybench.data.columns import (
+    COLUMN_NAMES,
+    FALLBACK_NAMES,
+    MissingColumnError,
+    Need,
+    fold,
+    known_names,
+    only_column,
+)
+from verifybench.data.layout import RecordReader
+from verifybench.data.plain import Number, Record, cell_value
+
+_Columns = Mapping[str, str]
+_DumpReader = Callable[[Record, Iterator[Record], Need, _Columns], Iterator[Row]]
+
+# A decoded chat template, with or without its special tokens.
+_USER_TURN = re.compile(r"(?<![\w ])user\n+|<｜User｜>")
+_ASSISTANT_TURN = re.compile(
+    r"(?:assistant|model|<｜Assistant｜>)\s*+(?:<think>\s*+(?:</think>\s*+)?)?\Z"
+)
+_SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁]+[|｜]>|<end_of_turn>")
+_VERL_UID = re.compile(r"(?P<rollout>(?P<sample>.+)_\d+)_\d+")
+
+
+def _verl(first: Record, records: Iterator[Record], need: Need, columns: _Columns) -> Iterator[Row]:
+    usual = {"question": "input", "completion": "output", "logged_reward": "score"}
+    if "gts" in first:
+        usual["reference"] = "gts"
+    reader = RecordReader(need, usual | dict(columns))
+    held: list[Row] = []
+    held_rollout = None
+    for record in records:
+        step, uid = record.get("step"), str(record.get("uid") or "")
+        parts = _VERL_UID.fullmatch(uid)
+        rollout = parts and (step, parts["rollout"])
+        # An agent's rollout is dumped as several outputs in order, and only its last is scored.
+        if rollout is None or rollout != held_rollout:
+            yield from held
+        held = [
+            _rollout(row, step, parts["sample"] if parts else uid) for row in reader.rows(record)
+        ]
+        held_rollout = rollout
+    yield from held
+
+
+def _trl(first: Record, records: Iterator[Record], need: Need, columns: _Columns) -> Iterator[Row]:
+    usual = {"question": "prompt", "completion": "completion"}
+    if need is Need.COMPLETIONS and "logged_reward" not in columns:
+        usual["logged_reward"] = _trl_reward(first, columns)
+    reader = RecordReader(need, usual | dict(columns))
+    try:
+        for record in records:
+            for row in reader.rows(record):
+                yield _rollout(row, record.get("step"), "", record.get("prompt"))
+    except MissingColumnError as error:
+        if error.field != "reference":
+            raise
+        raise DataError(
+            "TRL's log holds no reference unless a reward function adds one. Take `log_extra` "
+            'as a keyword of the function and call log_extra("reference", references). '
+            f"{error}"
+        ) from None
+
+
+def _trl_reward(first: Record, columns: _Columns) -> str:
+    """The reward functions' columns follow the completion; `log_extra` may add others."""
+    taken = known_names(columns) - {"reward", "score"} | {"advantage"}
+    after = list(first)[list(first).index("completion") + 1 :]
+    rewards = list(
+        takewhile(
+            lambda name: isinstance(first[name], Number | None) and fold(name) not in taken, after
+        )
+    )
+    return only_column("logged_reward", rewards) if rewards else ""
+
+
+def _rollout(row: Row, step: Any, sample: str, prompt: Any = None) -> Row:
+    sample = sample or _digest(prompt or row.question)
+    return replace(
+        row,
+        question=_last_user_turn(row.question),
+        completion=with_opened_thinking(row.question, row.completion),
+        group=row.group or f"{step}/{sample}",
+    )
+
+
+def _digest(prompt: object) -> str:
+    return hashlib.blake2b(str(prompt).encode(), digest_size=8).hexdigest()
+
+
+def _last_user_turn(prompt: str) -> str:
+    """The question in a prompt that a chat template laid out; any other prompt as it is."""
+    end = _ASSISTANT_TURN.search(prompt, max(len(prompt) - 64, 0))
+    if end is None or not (turns := list(_USER_TURN.finditer(prompt, 0, end.start()))):
+        return prompt
+    return _SPECIAL_TOKEN.split(prompt[turns[-1].end() : end.start()], 1)[0].strip()
+
+
+def _lm_eval(
+    first: Record, records: Iterator[Record], need: Need, columns: _Columns
+) -> Iterator[Row]:
+    metrics = first.get("metrics")
+    scores = [
+        name
+        for name in (metrics if isinstance(metrics, list) else ["exact_match"])
+        if isinstance(first.get(str(name)), Number | int)
+    ]
+    metric = columns.get("logged_reward", scores[0] if scores else "")
+    usual = {
+        "question": "arguments",
+        "reference": "target",
+        "completion": "resps",
+        "group": "group",
+    }
+    reader = RecordReader(need, usual | {"logged_reward": metric} | dict(columns))
+    for record in records:
+        # Each filter logs every document again, with the same replies.
+        if record.get("filter") != first.get("filter"):
+            continue
+        prompt, replies = _lm_eval_request(record)
+        target = record.get("target")
+        record |= {
+            "arguments": _lm_eval_question(record.get("doc"), prompt),
+            # A list of accepted answers is logged as its Python text.
+            "target": cell_value(target) if type(target) is str else target,
+        }
+        record.pop("filtered_resps", None)
+        record["group"] = f"{record.get('doc_id')}/{_digest(prompt)}"
+        if len(replies) > 1 and metric:
+            # The score is of the filter's pick among the repeats, not of any one reply.
+            record[metric] = None
+        for reply in replies:
+            yield from reader.rows(record | {"resps": with_opened_thinking(prompt, reply)})
+
+
+def _lm_eval_request(record: Record) -> tuple[str, list[str]]:
+    match record.get("resps"):
+        case [[str(), *_] as replies] if all(isinstance(reply, str) for reply in replies):
+            pass
+        case _:
+            raise DataError(
+                "This lm-eval log holds no generated text. "
+                "Only tasks with `output_type: generate_until` can be graded."
+            )
+    match record.get("arguments"):
+        case {"gen_args_0": {"arg_0": str(prompt)}} | [[str(prompt), *_], *_]:
+            return prompt, list(replies)
+    return "", list(replies)
+
+
+_QUESTION_NAMES = [fold(name) for name in COLUMN_NAMES["question"] + FALLBACK_NAMES["question"]]
+
+
+def _lm_eval_question(doc: Any, prompt: str) -> str:
+    """The prompt from the document's own question on: with its options, without the examples."""
+    texts = {fold(name): text for name, text in doc.items()} if isinstance(doc, dict) else {}
+    questions = (texts.get(name) for name in _QUESTION_NAMES)
+    question = next((text for text in questions if text and isinstance(text, str)), "")
+    if not question:
+        return _last_user_turn(prompt)
+    after = prompt.rpartition(question)[2] if question in prompt else ""
+    return question + _SPECIAL_TOKEN.split(after, 1)[0].rstrip()
+
+
+_DUMPS: Mapping[frozenset[str], _DumpReader] = {
+    frozenset({"input", "output", "score", "step"}): _verl,
+    frozenset({"step", "prompt", "completion", "advantage"}): _trl,
+    frozenset({"doc_id", "doc", "target", "arguments", "resps"}): _lm_eval,
+}
+
+
+def dump_reader(first: Record) -> _DumpReader | None:
+    return next((read for names, read in _DUMPS.items() if names <= first.keys()), None)
