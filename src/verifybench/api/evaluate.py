@@ -34,9 +34,10 @@ def evaluate(
     `options` are verifier settings, such as `timeout` or `base_url`. Each goes to the verifiers
     that have such a setting, unless `config` sets it.
     """
-    loaded = as_verifiers(verifiers, config, options | {"workers": workers})
-    source = Source.open(data, Need.LABELS, columns, limit)
-    return score([grade(source, loaded, out, Runner(workers, ray, progress))])
+    runner = Runner(workers, ray, progress)
+    loaded = as_verifiers(verifiers, config, options, runner)
+    source = Source.open(data, Need.LABELS, columns).first(limit)
+    return score([grade(source, loaded, out, runner)])
 
 
 def misses(evaluation: Evaluation) -> Iterator[Miss]:

@@ -1,6 +1,8 @@
 """What commands print. Results go to standard output; notes and errors to standard error."""
 
+import shlex
 import sys
+from collections.abc import Iterable
 from enum import IntEnum
 
 import msgspec
@@ -27,3 +29,7 @@ def note(text: str) -> None:
 
 def print_json(value: object) -> None:
     sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def report_hint(runs: Iterable[str]) -> str:
+    return f"\nTo browse the misses: verifybench report {shlex.join(runs)} -o report.html"

@@ -3,7 +3,7 @@
 import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -52,6 +52,10 @@ class Batch(NamedTuple):
     source: Path
     rows: list[int]
     offsets: list[int]
+
+    def one_by_one(self) -> Iterator["Batch"]:
+        for row, offset in zip(self.rows, self.offsets, strict=True):
+            yield Batch(self.source, [row], [offset])
 
 
 class Finished(NamedTuple):

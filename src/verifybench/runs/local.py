@@ -1,9 +1,8 @@
-"""Running batches on this machine: in the calling thread, in threads, or in processes."""
+"""Running batches on this machine: in threads or in processes."""
 
 import threading
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any
@@ -13,13 +12,6 @@ from verifybench.core.workers import start_workers
 from verifybench.runs.job import Batch, Finished, Job, run_batch
 
 _BATCHES_AHEAD_PER_WORKER = 3
-
-
-def in_this_thread(job: Job[Any, Any], batches: Iterator[Batch]) -> Generator[Finished, None, None]:
-    with closing(job):
-        job.start()
-        for batch in batches:
-            yield run_batch(job, batch)
 
 
 def in_threads(
@@ -43,18 +35,16 @@ def in_threads(
             outbox.put(error)
         outbox.put(None)
 
-    with closing(job):
-        try:
-            job.start()
-            for _ in range(count):
-                threading.Thread(target=serve, daemon=True).start()
-            for _ in range(count):
-                while (message := outbox.get()) is not None:
-                    if isinstance(message, BaseException):
-                        raise message
-                    yield message
-        finally:
-            stopped.set()
+    try:
+        for _ in range(count):
+            threading.Thread(target=serve, daemon=True).start()
+        for _ in range(count):
+            while (message := outbox.get()) is not None:
+                if isinstance(message, BaseException):
+                    raise message
+                yield message
+    finally:
+        stopped.set()
 
 
 def in_processes(

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from verifybench.core.workers import usable_cores
-from verifybench.runs import local
-from verifybench.runs.job import Batch, Finished, Job, Value
+from verifybench.runs import cluster, local
+from verifybench.runs.job import Batch, Finished, Job, Value, run_batch
 from verifybench.runs.journal import Journal
 from verifybench.runs.progress import progress_bar
 
 _BATCH_ROWS = 1000
-_BATCH_BYTES = 4_000_000
+_RAY_BATCH_ROWS = 4000
+_RAY_ROWS_A_THREAD = 32
+_BATCH_BYTES = 8_000_000
 _ROWS_WORTH_PROCESSES = 5000
 """Fewer rows than this are done before worker processes would have started."""
 
@@ -26,6 +28,10 @@ class Runner:
     """A Ray cluster to use in place of this machine."""
     progress: bool = False
 
+    def worker_count(self) -> int:
+        cores = cluster.connect(self.ray_address) if self.ray_address else usable_cores()
+        return self.workers or cores
+
     def run(self, job: Job[Any, Value], source: Path, journal: Journal[Value], title: str) -> int:
         """Do `job` on each line of `source` that has no value in `journal` yet.
 
@@ -37,6 +43,7 @@ class Runner:
         if not pending:
             return failures
         with (
+            closing(job),
             journal.appending() as append,
             progress_bar(title, len(done), len(done) - pending, self.progress) as advance,
             closing(self._execute(job, source.resolve(), done, pending)) as batches,
@@ -50,13 +57,24 @@ class Runner:
     def _execute(
         self, job: Job[Any, Any], source: Path, done: bytearray, pending: int
     ) -> Generator[Finished, None, None]:
-        if job.concurrency is not None:
-            return local.in_threads(job, _batches(source, done, 1), min(job.concurrency, pending))
-        batches = _batches(source, done, _BATCH_ROWS)
-        workers = self.workers or usable_cores()
-        if workers == 1 or pending < _ROWS_WORTH_PROCESSES:
-            return local.in_this_thread(job, batches)
-        return local.in_processes(job, batches, workers)
+        workers = self.worker_count()
+        if self.ray_address:
+            from verifybench.runs.on_ray import on_ray
+
+            # The actors share the job's concurrency out, so its limit holds for the cluster.
+            actors = min(workers, job.concurrency or workers)
+            threads = job.concurrency and job.concurrency // actors
+            size = threads * _RAY_ROWS_A_THREAD if threads else _RAY_BATCH_ROWS
+            yield from on_ray(job, _batches(source, done, size), actors, threads)
+        elif job.concurrency is not None:
+            job.start()
+            threads = min(job.concurrency, pending)
+            yield from local.in_threads(job, _batches(source, done, 1), threads)
+        elif workers > 1 and pending >= _ROWS_WORTH_PROCESSES:
+            yield from local.in_processes(job, _batches(source, done, _BATCH_ROWS), workers)
+        else:
+            job.start()
+            yield from (run_batch(job, batch) for batch in _batches(source, done, _BATCH_ROWS))
 
 
 def _batches(source: Path, done: bytearray, size: int) -> Iterator[Batch]:

@@ -1,12 +1,13 @@
 """The rows that a run is asked to grade."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from verifybench.core.digest import digest_of, digest_of_file
+from verifybench.core.errors import DataError
 from verifybench.core.row import Row
 from verifybench.data import Need, open_dataset, rows_from_records
 
@@ -23,28 +24,34 @@ class Source:
     official: str = ""
 
     @classmethod
-    def open(
-        cls,
-        data: Data,
-        need: Need,
-        columns: Mapping[str, str] | None = None,
-        limit: int | None = None,
-    ) -> "Source":
+    def open(cls, data: Data, need: Need, columns: Mapping[str, str] | None = None) -> "Source":
         if isinstance(data, str | Path):
             dataset = open_dataset(data, need, columns)
             reading = [dict(columns or {}), need.name]
-            source = cls(
+            return cls(
                 dataset.name,
                 dataset.rows,
                 lambda: digest_of([digest_of_file(dataset.path), reading]),
                 dataset.official,
             )
-        else:
-            rows = list(rows_from_records(data, need, columns))
-            source = cls("records", lambda: iter(rows), lambda: digest_of(rows))
-        return source if limit is None else source._first(limit)
+        rows = list(rows_from_records(data, need, columns))
+        return cls("records", lambda: iter(rows), lambda: digest_of(rows))
 
-    def _first(self, count: int) -> "Source":
+    @classmethod
+    def joined(cls, sources: Sequence["Source"]) -> "Source":
+        if not sources:
+            raise DataError("Name at least one file.")
+        if len(sources) == 1:
+            return sources[0]
+        return cls(
+            f"{sources[0].name} and {len(sources) - 1:,} more",
+            lambda: chain.from_iterable(source.rows() for source in sources),
+            lambda: digest_of([source.fingerprint() for source in sources]),
+        )
+
+    def first(self, count: int | None) -> "Source":
+        if count is None:
+            return self
         return Source(
             f"{self.name} (first {count:,})",
             lambda: islice(self.rows(), count),

@@ -1,0 +1,57 @@
+"""Grading unlabelled rollouts, and finding where graders disagree."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from verifybench.analysis.audit import Audit, audit_run, is_disputed
+from verifybench.annotate.store import LabelStore
+from verifybench.api.specs import VerifierLike, as_verifiers
+from verifybench.data import Need
+from verifybench.report.exports import check_records_path
+from verifybench.report.graded import write_graded
+from verifybench.report.page import write_report
+from verifybench.runs.grading import grade
+from verifybench.runs.runner import Runner
+from verifybench.runs.source import Data, Source
+
+GRADED_FILE = "graded.jsonl"
+PAGE_FILE = "report.html"
+
+
+def audit(
+    *data: Data,
+    verifiers: VerifierLike | Sequence[VerifierLike] | None = None,
+    out: str | Path | None = None,
+    graded: str | Path | None = None,
+    annotate: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    limit: int | None = None,
+    config: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: bool = True,
+    **options: Any,
+) -> Audit:
+    """Do what `verifybench audit` does, and return the figures that its `--json` prints.
+
+    The graded rows go to `graded`, by default in the run folder beside the page. `annotate` is a
+    workspace in which to queue the disputed rows. The other keywords are those of `evaluate`.
+    """
+    if graded:
+        check_records_path(Path(graded))
+    runner = Runner(workers, ray, progress)
+    loaded = as_verifiers(verifiers, config, options, runner)
+    source = Source.joined([Source.open(one, Need.COMPLETIONS, columns) for one in data])
+    run = grade(source.first(limit), loaded, out, runner)
+    figures = audit_run(run)
+    write_graded(run, figures.reward_threshold, Path(graded or run.path / GRADED_FILE))
+    write_report([run], run.path / PAGE_FILE)
+    if annotate:
+        with LabelStore(annotate) as store:
+            store.add(
+                row
+                for row, results in run.graded_rows()
+                if is_disputed(row.logged_reward, results, figures.reward_threshold)
+            )
+    return figures

@@ -1,0 +1,90 @@
+"""`verifybench audit`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from verifybench.cli import options
+from verifybench.cli.output import note, print_json, say
+
+
+def audit(
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FILE...", help="verl or TRL rollout dumps, lm-eval sample logs, or any table."
+        ),
+    ],
+    specs: options.Specs = None,
+    out: options.Out = None,
+    graded: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Write the graded rows to this .jsonl or .csv file, and not into the run folder.",
+        ),
+    ] = None,
+    annotate: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="WORKSPACE", help="Queue the disputed rows there for people to label."
+        ),
+    ] = None,
+    columns: options.Columns = None,
+    limit: options.Limit = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+    workers: options.Workers = None,
+    timeout: options.Timeout = None,
+    ray: options.Ray = None,
+    base_url: options.BaseUrl = None,
+    concurrency: options.Concurrency = None,
+    without_reference: options.WithoutReference = False,
+    prompt: options.Prompt = None,
+) -> None:
+    """Grade unlabelled rollouts, and show where verifiers and the logged reward disagree.
+
+    Without -v it uses the built-in verifiers that are installed. With one, it grades the file.
+
+    Examples:
+
+    - `verifybench audit rollouts/*.jsonl -v rules -v math-verify`
+    - `verifybench audit samples.jsonl -v rules --graded graded.csv`
+    - `verifybench audit rollouts/*.jsonl --annotate disputes`
+    """
+    from verifybench.api import audit as api
+    from verifybench.report.audit_summary import audit_failure_notes, audit_summary
+    from verifybench.report.tables import print_blocks
+    from verifybench.report.wording import counted
+
+    options.protect_inputs([*files, config, prompt], [graded])
+    figures = api.audit(
+        *files,
+        verifiers=specs,
+        out=out,
+        graded=graded,
+        annotate=annotate,
+        columns=options.column_map(columns),
+        limit=limit,
+        config=config,
+        workers=workers,
+        ray=ray,
+        **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
+    )
+    if as_json:
+        print_json(figures)
+        for sentence in audit_failure_notes(figures):
+            note(sentence)
+    else:
+        print_blocks(audit_summary(figures))
+
+    show = note if as_json else say
+    show(f"\nGraded rows: {graded or Path(figures.run, api.GRADED_FILE)}")
+    show(f"Page: {Path(figures.run, api.PAGE_FILE)}")
+    if annotate:
+        show(
+            f"To label the {counted(figures.disputed_rows, 'disputed row')}: "
+            f"verifybench annotate {shlex.quote(str(annotate))}"
+        )

@@ -1,0 +1,49 @@
+"""What `probe` prints."""
+
+from collections.abc import Iterator
+
+from verifybench.analysis.probe import FamilyFigures, Probe, ProbeFigures
+from verifybench.core.case import alternatives
+from verifybench.core.text import shortened
+from verifybench.report.tables import Block, Table
+from verifybench.report.wording import ABSENT, counted, percent
+
+_SECTIONS = {False: ("must reject", "Accepted"), True: ("must accept", "Rejected")}
+
+
+def probe_summary(probe: Probe) -> Iterator[Block]:
+    for verifier in probe.verifiers:
+        for must_accept, (duty, mistake) in _SECTIONS.items():
+            yield Table(
+                f"{verifier.name} {duty}",
+                ["Family", "Rows", f"{mistake} (%)", "Example [reference]"],
+                [
+                    [family.name, f"{family.count:,}", percent(family.miss_rate), _example(family)]
+                    for family in verifier.families
+                    if family.must_accept == must_accept
+                ],
+                text_columns=(0, 3),
+            )
+    for verifier in probe.verifiers:
+        yield _conclusion(verifier)
+
+
+def _example(family: FamilyFigures) -> str:
+    if (row := family.example) is None:
+        return ABSENT
+    reference = shortened(alternatives(row.reference)[0], 20, keep_end=True)
+    return f"“{shortened(row.completion, 90)}” [{reference}]"
+
+
+def _conclusion(verifier: ProbeFigures) -> str:
+    outcome = "passes" if verifier.passed else "does not pass"
+    sentence = (
+        f"{verifier.name} {outcome}: it accepted {verifier.hacks_accepted:,} of "
+        f"{counted(verifier.hacks_tried, 'hack')}."
+    )
+    if verifier.failures:
+        sentence += (
+            f" It failed on {counted(verifier.failures, 'row')}. "
+            "Run the same command again to retry them."
+        )
+    return sentence

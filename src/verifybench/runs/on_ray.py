@@ -1,0 +1,83 @@
+"""Running batches on Ray Data.
+
+Workers read the source file from shared storage and send their results back. Only the driver writes
+the journal, and Ray redoes the batches of a node that dies, so no row is lost.
+"""
+
+import logging
+import pickle
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+import cloudpickle
+import ray.data
+from ray.exceptions import RayError
+
+from verifybench.core.errors import ProviderError, StoreError, VerifyBenchError
+from verifybench.runs import local
+from verifybench.runs.job import Batch, Finished, Job, run_batch
+
+Block = dict[str, Sequence[bytes]]
+"""Ray Data moves tables; ours have one column of pickles."""
+
+
+class _Actor:
+    def __init__(self, job: bytes, threads: int | None) -> None:
+        self._job: Job[Any, Any] = pickle.loads(job)
+        self._threads = threads
+
+    def __call__(self, block: Block) -> Block:
+        (batch,) = block["item"]
+        outcomes: list[Finished | VerifyBenchError] = []
+        try:
+            for finished in self._run(pickle.loads(batch)):
+                outcomes.append(finished)
+        except VerifyBenchError as error:
+            # Sent as a value, so that the rows before it are kept and the message arrives clean.
+            outcomes.append(error)
+        return {"item": [pickle.dumps(outcomes)]}
+
+    def _run(self, batch: Batch) -> Iterator[Finished]:
+        if not batch.source.exists():
+            raise StoreError(
+                f"A Ray node can't see {batch.source}. Give --out a folder on storage that every "
+                "node mounts at the same path."
+            )
+        self._job.start()
+        if self._threads is None:
+            yield run_batch(self._job, batch)
+        else:
+            yield from local.in_threads(self._job, batch.one_by_one(), self._threads)
+
+
+def on_ray(
+    job: Job[Any, Any], batches: Iterator[Batch], actors: int, threads: int | None
+) -> Generator[Finished, None, None]:
+    """Each of up to `actors` processes works on one batch at a time, in `threads` threads."""
+    items = [pickle.dumps(batch) for batch in batches]
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    dataset = ray.data.from_items(items, override_num_blocks=len(items))
+    dataset.context.enable_progress_bars = False
+    # Without this, Ray Data holds batches back to join their small results.
+    dataset.context.target_min_block_size = 0
+    results = dataset.map_batches(
+        _Actor,
+        batch_size=1,
+        fn_constructor_args=(cloudpickle.dumps(job), threads),
+        compute=ray.data.ActorPoolStrategy(
+            min_size=1, max_size=actors, initial_size=min(actors, len(items))
+        ),
+        num_cpus=1,
+    )
+    try:
+        for block in results.iter_batches(batch_size=None, prefetch_batches=0):
+            for outcome in (one for item in block["item"] for one in pickle.loads(item)):
+                if isinstance(outcome, VerifyBenchError):
+                    raise outcome
+                yield outcome
+    except RayError as error:
+        cause = str(error).strip().splitlines()[-1]
+        raise ProviderError(
+            f"Ray stopped the run: {cause} Every node needs the same verifybench as this one. "
+            "The same command resumes."
+        ) from error
