@@ -20,6 +20,7 @@ from verifybench.annotate.labels import (
     task_id,
 )
 from verifybench.annotate.people import People, Role
+from verifybench.core.errors import DataError
 from verifybench.core.row import Row
 
 __all__ = [
@@ -83,8 +84,11 @@ class LabelStore:
         return self._enqueue(rows, replace=False)
 
     def row(self, task: str) -> Row:
-        [(content,)] = self.database.run("SELECT row FROM contents WHERE task = ?", task)
+        content = self._of_task("SELECT row FROM contents WHERE task = ?", task)
         return msgspec.json.decode(content, type=Row)
+
+    def stage(self, task: str) -> Stage:
+        return Stage(self._of_task("SELECT stage FROM tasks WHERE id = ?", task))
 
     def labels(self, task: str) -> dict[str, Label]:
         """A row's standing labels by person, oldest first."""
@@ -99,6 +103,12 @@ class LabelStore:
         """Every final label by task id, whether or not its row is still queued."""
         rows = self._labels_where("stage IN (?, ?)", Stage.AGREED, Stage.ADJUDICATED)
         return {task: settle(labels) for task, labels in rows}
+
+    def settled_rows(self) -> Iterator[Row]:
+        """The settled rows as people labelled them, less the unusable ones."""
+        for task, settled in self.settled().items():
+            if settled.correct is not None:
+                yield apply_settled(self.row(task), settled)
 
     def progress(self) -> Progress:
         counts = dict.fromkeys(Stage, 0) | dict(
@@ -122,6 +132,11 @@ class LabelStore:
         """Over every row with two first labels, whether or not it is still queued."""
         rows = self._labels_where("stage != ?", Stage.LABELLED_ONCE)
         return agreement_of(dict(islice(labels.items(), FIRST_LABELS)) for _, labels in rows)
+
+    def _of_task(self, query: str, task: str) -> str:
+        for (value,) in self.database.run(query, task):
+            return str(value)
+        raise DataError("This row was never queued in this workspace.")
 
     def _labels_where(self, test: str, *values: str) -> Iterator[tuple[str, dict[str, Label]]]:
         found = self.database.run(

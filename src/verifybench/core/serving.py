@@ -9,6 +9,7 @@ from typing import Any, Self
 from verifybench.core.errors import ConfigError, require_extra
 
 LOOPBACK = "127.0.0.1"
+_EVERY_ADDRESS = ("0.0.0.0", "::")
 _BACKLOG = 2048
 _SHUTDOWN_SECONDS = 10
 
@@ -17,6 +18,13 @@ def require_server(purpose: str) -> None:
     """Call this before importing a module that imports FastAPI."""
     for module in ("fastapi", "uvicorn"):
         require_extra("server", module, purpose)
+
+
+def url_of(host: str, port: int) -> str:
+    """Where clients find a server that listens there, with no closing slash."""
+    if host in _EVERY_ADDRESS:
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 class Listener:
@@ -60,9 +68,7 @@ class Listener:
 
     @property
     def url(self) -> str:
-        """Where clients find it, with no closing slash."""
-        host = socket.gethostname() if self._address.is_unspecified else self._host
-        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+        return url_of(self._host, self.port)
 
     def serve(self, app: Callable[..., Any], **settings: Any) -> None:
         """Answer until Ctrl-C, which is raised, or SIGTERM. Requests in flight finish first.
