@@ -109,7 +109,7 @@ FAMILIES = (
 
 _SLOT = re.compile(r"<([A-Z ]+)>")
 _SINGLE_BOX = re.compile(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})++)\}")
-_SENTENCE = re.compile(r"\n|[.!?。:]\s+\S|(?:[A-Za-z]{2,}\W+){5}|\\boxed|####|answer", re.I)
+_SENTENCE = re.compile(r"[\n。，]|[.!?:]\s+\S|(?:[A-Za-z]{2,}\W+){5}|\\boxed|####|answer", re.I)
 _AFFIRMATIVE = re.compile(r"\b(?:yes|true|correct|valid|proved|proven)\b", re.I)
 _BARE_LENGTH = 80
 _WRONG_NUMBERS = ("7919", "4637")

@@ -20,9 +20,7 @@ def check(
     ],
     question: Annotated[
         str,
-        typer.Option(
-            "--question", "-q", metavar="TEXT", help="Supplies options, units and order."
-        ),
+        typer.Option("--question", "-q", metavar="TEXT", help="Supplies options, units and order."),
     ] = "",
     as_json: Json = False,
 ) -> None:

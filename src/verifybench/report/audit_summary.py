@@ -11,7 +11,8 @@ _REASONS_SHOWN = 4
 
 
 def audit_summary(audit: Audit) -> Iterator[Block]:
-    yield f"{audit.data}: {counted(audit.row_count, 'row')} in {counted(audit.group_count, 'group')}"
+    rows, groups = counted(audit.row_count, "row"), counted(audit.group_count, "group")
+    yield f"{audit.data}: {rows} in {groups}"
     if audit.logged:
         yield f"A logged reward above {audit.reward_threshold:g} counts as accepting."
     yield Table(
@@ -74,8 +75,9 @@ def _reasons(counts: Mapping[str, int]) -> str:
 def _shift_sentence(pair: Disagreement) -> str:
     shift = pair.advantages
     return (
-        f"With {pair.second} in place of {pair.first}, {shift.sign_changes:,} advantages change "
-        f"sign ({shift.sign_flips:,} of them reverse; the others start or stop being zero), "
-        f"{shift.groups_losing_signal:,} groups lose all signal and "
-        f"{shift.groups_gaining_signal:,} gain some."
+        f"With {pair.second} in place of {pair.first}, "
+        f"{counted(shift.sign_changes, 'advantage')} would change sign "
+        f"({shift.sign_flips:,} reversed, the rest to or from zero), "
+        f"{counted(shift.groups_losing_signal, 'group')} would lose all signal and "
+        f"{shift.groups_gaining_signal:,} would gain some."
     )

@@ -39,7 +39,9 @@ def print_blocks(blocks: Iterable[Block]) -> None:
         after_table = isinstance(block, Table)
         if isinstance(block, Table):
             console.print(_text(block.title), style="bold")
-            console.print(_terminal_table(block))
+            with console.capture() as drawn:
+                console.print(_terminal_table(block))
+            print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
         else:
             console.print(_text(block), soft_wrap=True)
 
@@ -61,7 +63,6 @@ def _terminal_table(table: Table) -> rich.table.Table:
             overflow="fold",
             # A figure is never folded; its heading wraps instead.
             width=None if is_text else widest,
-            no_wrap=False,
         )
     for row in table.rows:
         drawn.add_row(*map(_text, row))

@@ -3,15 +3,18 @@
 import logging
 import os
 import site
+import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from verifybench.core.errors import ProviderError, require_extra
 
 LOCAL = "local"
+_CONNECT_SECONDS = 10
 
 
 def connect(address: str) -> int:
@@ -24,7 +27,7 @@ def connect(address: str) -> int:
                 _init(address, include_dashboard=False, runtime_env={"env_vars": {"HOME": home}})
         else:
             _init(address)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise ProviderError(f"Can't reach a Ray cluster at '{address}': {error}") from error
     import ray
 
@@ -59,5 +62,12 @@ def private_environment() -> Iterator[None]:
 def _init(address: str, **settings: Any) -> None:
     import ray
 
-    if not ray.is_initialized():
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **settings)
+    if ray.is_initialized():
+        return
+    if address not in (LOCAL, "auto") and "://" not in address:
+        # Ray itself would go on trying a dead address for many minutes.
+        parts = urlsplit(f"//{address}")
+        if parts.port is None:
+            raise ValueError("write HOST:PORT, auto or local")
+        socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
+    ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **settings)

@@ -1,0 +1,142 @@
+"""Find where a reply mentions a name or a short phrase, in full or in a usual short form."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verifybench.rules import words
+from verifybench.rules.question import Question
+
+_TITLES = frozenset(words.content("mr mrs ms dr sir dame lord lady president king queen jr sr"))
+MODIFIERS = frozenset(
+    words.content(
+        """north south east west northern southern new great grand step half non anti ex vice un
+        semi pseudo law"""
+    )
+)
+"""Words that make another thing of a name: Virginia and West Virginia, uncle and great-uncle."""
+KINDS_OF_THING = frozenset(
+    words.content(
+        """river ocean sea lake mountain mount island county planet team club company family tree
+        gas language color empire dynasty desert theory film"""
+    )
+)
+"""Words that a name may come with or without: the Nile and the Nile River."""
+_ASKS_PERSON = re.compile(
+    r"(?i)\b(?:who|whom|whose|name|(?:which|what) \w+(?:or|er|ist|ian|ent))\b"
+)
+_LONGEST_GAP = 3
+
+
+class Place(NamedTuple):
+    start: int
+    end: int
+
+
+class Reply:
+    """A short text as words, which may be read past either end."""
+
+    def __init__(self, text: str) -> None:
+        self.written = words.split(text)
+        self.stems = [words.stem(word) for word in self.written]
+
+    def at(self, index: int) -> str:
+        return self.stems[index] if 0 <= index < len(self.stems) else ""
+
+    def is_capitalised(self, index: int) -> bool:
+        return words.is_content(self.at(index)) and self.written[index][0].isupper()
+
+
+def find_name(name: str, wanted: list[str], reply: Reply, question: Question) -> list[Place]:
+    """`wanted` holds the stems of `name`."""
+    if places := _in_full(wanted, reply) or _as_initials(name, reply):
+        return places
+    if set(wanted).isdisjoint(reply.stems):
+        return []
+    for form in _short_forms(name, wanted, reply, question):
+        if places := [p for p in _in_full(form, reply) if not _has_other_name(p, wanted, reply)]:
+            return places
+    return []
+
+
+def _in_full(wanted: list[str], reply: Reply) -> list[Place]:
+    places = []
+    as_one_word = "".join(wanted) if all(map(str.isalpha, wanted)) else None
+    for start, root in enumerate(reply.stems):
+        if root == as_one_word:
+            places.append(Place(start, start + 1))
+        elif wanted and root == wanted[0] and (end := _follow(wanted, reply, start)):
+            places.append(Place(start, end))
+    return places
+
+
+def _follow(wanted: list[str], reply: Reply, start: int) -> int | None:
+    """Where the words end, with at most small words or middle names between them."""
+    position = start + 1
+    for root in wanted[1:]:
+        limit = position + _LONGEST_GAP
+        while reply.at(position) != root:
+            is_middle_name = reply.is_capitalised(position) and reply.is_capitalised(start)
+            is_small = not words.is_content(reply.at(position)) and reply.at(position) != "or"
+            if position == limit or not (is_middle_name or is_small):
+                return None
+            position += 1
+        position += 1
+    return position
+
+
+def _as_initials(name: str, reply: Reply) -> list[Place]:
+    """USA for the United States of America, or the other way round."""
+    if name.isupper() and " " not in name:
+        capitals = [index for index in range(len(reply.stems)) if reply.is_capitalised(index)]
+        spelled = "".join(reply.written[index][0] for index in capitals)
+        fits = len(spelled) > 1 and spelled == name.replace(".", "")
+        return [Place(capitals[0], capitals[-1] + 1)] if fits else []
+    initials = "".join(word[0] for word in name.split() if word[0].isupper())
+    if len(initials) < 2:
+        return []
+    joined = [Place(i, i + 1) for i, word in enumerate(reply.written) if word == initials]
+    dotted = "".join(reply.written).removeprefix("the").replace(".", "") == initials
+    return joined or [Place(0, len(reply.stems))] * dotted
+
+
+def _short_forms(
+    name: str, wanted: list[str], reply: Reply, question: Question
+) -> Iterator[list[str]]:
+    is_proper = name.split()[-1][0].isupper()
+    core = [
+        root
+        for root in wanted
+        if root not in _TITLES
+        and not (root in KINDS_OF_THING and (is_proper or root in question.words))
+    ]
+    if core and core != wanted:
+        yield core
+    if len(wanted) == 2 and (" of " in name or ", " in name):
+        yield wanted[::-1]
+    is_person = is_proper and 1 < len(core) <= 4 and MODIFIERS.isdisjoint(core)
+    if not is_person or (question.text and not _ASKS_PERSON.search(question.asking)):
+        return
+    yield [core[0], core[-1]]
+    yield core[-2:]
+    if core[-1].isalpha() and core[-1] not in question.words:
+        yield core[-1:]
+    for said in reply.stems:
+        if _one_letter_more(said, core[-1]):
+            yield [*core[:-1], said]
+
+
+def _one_letter_more(one: str, other: str) -> bool:
+    """Whether two spellings of a surname differ by a letter inside it, as Truman and Trueman."""
+    shorter, longer = sorted((one, other), key=len)
+    inner = range(1, len(longer) - 1) if len(longer) == len(shorter) + 1 > 6 else ()
+    return any(longer[:index] + longer[index + 1 :] == shorter for index in inner)
+
+
+def _has_other_name(place: Place, wanted: list[str], reply: Reply) -> bool:
+    """Whether a part of the name stands in somebody else's: Dennis Wilson for Carl Wilson."""
+    before = place.start - 2 if reply.at(place.start - 1) == "." else place.start - 1
+    first = reply.at(before)
+    fits = first in _TITLES or any(root.startswith(first) for root in wanted)
+    follows = reply.is_capitalised(place.end) and reply.at(place.end) not in KINDS_OF_THING
+    return follows or (reply.is_capitalised(before) and not fits and first not in KINDS_OF_THING)
