@@ -1,6 +1,7 @@
 """How figures are put into words, the same in every table and page."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from verifybench.analysis.figures import Comparison, DataFigures
 from verifybench.analysis.statistics import Interval
@@ -21,6 +22,11 @@ def duration(seconds: float) -> str:
     size, unit = next((pair for pair in _TIME_UNITS if seconds >= pair[0]), _TIME_UNITS[-1])
     amount = seconds / size
     return f"{amount:.{0 if amount >= 10 else 1}f} {unit}"
+
+
+def money(amount: float | None) -> str:
+    """Three significant digits, with no sign of currency: prices are in the user's own."""
+    return ABSENT if amount is None else f"{Decimal(f'{amount:.3g}'):,f}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,87 @@
+"""Writing the page, within its limit of size."""
+
+import base64
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from markupsafe import Markup
+
+from verifybench.core.errors import ConfigError
+from verifybench.core.files import replacing
+from verifybench.core.version import __version__
+from verifybench.report.page.environment import template
+from verifybench.report.page.joining import join
+from verifybench.report.page.sections import Section
+from verifybench.runs.folder import Run
+
+MAX_BYTES = 18_000_000
+"""Mail adds a third to an attachment, and 25 MB is a common limit."""
+
+_SUFFIXES = (".html", ".htm")
+_STYLESHEETS = ("theme.css", "page/figures.css", "page/browser.css")
+
+
+class _Rows(NamedTuple):
+    shown: int
+    html: Iterator[Markup]
+
+
+def write_report(runs: Sequence[Run], path: Path) -> list[str]:
+    """Write one self-contained page on `runs`, with a section for each set of rows.
+
+    Returns a sentence on each unfinished verifier that was left out. The page says the same.
+    """
+    check_report_path(path)
+    joined, left_out = join(runs)
+    sections = [Section.of(run, f"data-{number}") for number, run in enumerate(joined, 1)]
+    style, script = "\n".join(map(_asset, _STYLESHEETS)), _asset("page/browser.js")
+    page = partial(
+        template("page").generate,
+        sections=sections,
+        left_out=left_out,
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_policy_hash(style),
+        script_hash=_policy_hash(script),
+        version=__version__,
+    )
+    # The figures come first. The rows get what is left, and wait in a file until they are counted.
+    bare = page(rows=[_Rows(0, iter(()))] * len(sections))
+    budget = max(0, MAX_BYTES - sum(len(chunk.encode()) for chunk in bare)) // len(sections)
+    with replacing(path) as file, ExitStack() as stack:
+        spools = [
+            stack.enter_context(TemporaryFile("w+", encoding="utf-8", dir=path.parent))
+            for _ in sections
+        ]
+        rows = [_spooled(one.rows(budget), to) for one, to in zip(sections, spools, strict=True)]
+        file.writelines(chunk.encode() for chunk in page(rows=rows))
+    return left_out
+
+
+def check_report_path(path: Path) -> None:
+    """Refuse a name that no browser would open, and that may be one of the user's data files."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise ConfigError(f"The report is a web page, so {path} must end in .html.")
+
+
+def _spooled(rows: Iterator[str], spool: IO[str]) -> _Rows:
+    count = 0
+    for html in rows:
+        spool.write(html)
+        count += 1
+    spool.seek(0)
+    return _Rows(count, map(Markup, spool))
+
+
+def _asset(name: str) -> str:
+    return files("verifybench.report").joinpath(name).read_text("utf-8")
+
+
+def _policy_hash(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

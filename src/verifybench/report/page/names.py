@@ -1,0 +1,42 @@
+"""Names from the data as the page shows them. The row filters compare these."""
+
+from verifybench.core.answer_types import AnswerSubtype, AnswerType
+from verifybench.core.reason import Reason
+from verifybench.core.text import printable, shortened
+
+_NAME_LENGTH = 100
+
+
+def shown(name: str) -> str:
+    return printable(shortened(name, _NAME_LENGTH))
+
+
+def spoken(code: str) -> str:
+    """A stored value such as `no_answer`, in words."""
+    return code.replace("_", " ")
+
+
+_TYPE_NAMES: dict[str, str] = {kind: f"{kind.code} {kind.heading}" for kind in AnswerType} | {
+    kind: f"{kind.code} {spoken(kind.name).capitalize()}" for kind in AnswerSubtype
+}
+
+
+REASON_MEANINGS = {
+    spoken(reason): meaning
+    for reason, meaning in {
+        Reason.IDENTICAL: "The two answers are written alike.",
+        Reason.EQUIVALENT: "The two answers are written differently and mean the same.",
+        Reason.DIFFERENT: "Both answers were read, and they differ.",
+        Reason.NO_ANSWER: "No answer was found in the completion.",
+        Reason.HEDGED: "The completion commits to no single answer.",
+        Reason.UNREADABLE_REFERENCE: "No answer was found in the reference.",
+        Reason.OVER_LIMIT: "The answer is past a limit of size or work.",
+        Reason.EXTERNAL: "Another library or function decided, and gives no reason.",
+        Reason.JUDGED: "A model decided. Its reply is in the row.",
+        Reason.VOTED: "Several verifiers voted.",
+    }.items()
+}
+
+
+def type_name(type_or_subtype: str) -> str:
+    return _TYPE_NAMES.get(type_or_subtype) or shown(type_or_subtype)

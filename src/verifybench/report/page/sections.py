@@ -1,0 +1,95 @@
+"""The page's section on one set of rows: its figures, and the rows to browse."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+from markupsafe import Markup
+
+from verifybench.analysis.audit import audit_run
+from verifybench.analysis.scoring import score
+from verifybench.core.row import Row
+from verifybench.report.page.cards import says
+from verifybench.report.page.charts import charts
+from verifybench.report.page.environment import template
+from verifybench.report.page.heat_maps import heat_maps
+from verifybench.report.page.joining import JoinedRun
+from verifybench.report.page.published import beside_published
+from verifybench.report.page.sampling import Census
+from verifybench.report.page.standings import Standings
+from verifybench.report.page.tagging import Results, Tagged, tag_findings, tag_misses
+
+# The sample is small enough to give every row at least this many bytes.
+_BYTES_A_ROW, _BYTES_A_VERDICT = 6000, 1200
+_BYTES_A_CHARACTER = 3
+"""About what text with formulas grows to as HTML."""
+_MOST_ROOM, _LEAST_ROOM = 60_000, 16
+
+
+@dataclass(frozen=True)
+class Section:
+    run: JoinedRun
+    anchor: str
+    census: Census
+    figures: Markup
+    _tag: Callable[[Row, Results], Tagged]
+    _threshold: float | None
+
+    @classmethod
+    def of(cls, run: JoinedRun, anchor: str) -> Self:
+        if run.data.labelled:
+            name, figures, threshold = "evaluation", _evaluation_figures(run), None
+            tag = partial(tag_misses, run.verifiers)
+        else:
+            audit = audit_run(run)
+            name, figures, threshold = "audit", {"audit": audit}, audit.reward_threshold
+            tag = partial(tag_findings, run.verifiers, audit.reward_threshold)
+        census = Census(tag(row, results) for row, results in run.graded_rows())
+        html = template(name).render(figures, run=run, anchor=anchor, census=census)
+        return cls(run, anchor, census, Markup(html), tag, threshold)
+
+    def rows(self, budget: int) -> Iterator[str]:
+        """The HTML of as many rows of interest as there is room for in `budget` bytes."""
+        least = _BYTES_A_ROW + _BYTES_A_VERDICT * len(self.run.verifiers)
+        waiting = self.census.sample(budget // least)
+        for number, (row, results) in enumerate(self.run.graded_rows()):
+            if not waiting:
+                return
+            if number in waiting:
+                # What one row leaves of its share goes to those after it.
+                if html := self._fitted(number, row, results, budget // len(waiting)):
+                    budget -= len(html.encode())
+                    yield html
+                waiting.remove(number)
+
+    def _fitted(self, number: int, row: Row, results: Results, share: int) -> str | None:
+        """Cut the row's texts shorter and shorter until it fits."""
+        render = partial(
+            template("row").render,
+            number=number + 1,
+            row=row,
+            labelled=self.run.data.labelled,
+            tagged=self._tag(row, results),
+            says=list(says(self.run.verifiers, row, results, self._threshold)),
+        )
+        room = min(share // _BYTES_A_CHARACTER, _MOST_ROOM)
+        while room >= _LEAST_ROOM:
+            html = render(room=room)
+            if len(html.encode()) <= share:
+                return html
+            room //= 3
+        return None
+
+
+def _evaluation_figures(run: JoinedRun) -> dict[str, Any]:
+    evaluation = score([run])
+    standings = Standings(evaluation)
+    identities = {verifier.name: verifier.identity for verifier in run.verifiers}
+    return {
+        "data": evaluation.data,
+        "standings": standings,
+        "charts": list(charts(standings.deciders, identities)),
+        "heat_maps": list(heat_maps(evaluation.data, standings.deciders + standings.reward_models)),
+        "published": beside_published(evaluation),
+    }
