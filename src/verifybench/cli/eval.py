@@ -74,6 +74,12 @@ def evaluate(
     concurrency: options.Concurrency = None,
     without_reference: options.WithoutReference = False,
     prompt: options.Prompt = None,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    retries: options.Retries = None,
+    prices: options.Prices = None,
+    cache: options.Cache = None,
+    no_cache: options.NoCache = False,
     model: Annotated[
         str | None,
         typer.Option(
@@ -133,6 +139,7 @@ def evaluate(
         workers=workers,
         ray=ray,
         **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
+        **options.model_options(max_tokens, temperature, retries, prices, cache, no_cache),
     )
 
     output_format = Format.JSON if as_json else output_format

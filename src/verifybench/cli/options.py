@@ -17,8 +17,8 @@ Specs = Annotated[
         "--verifier",
         "-v",
         metavar="SPEC",
-        help="rules, math-verify, judge:MODEL, python:MODULE:FUNCTION, A+B, or a name from "
-        "--config.",
+        help="rules, math-verify, judge:MODEL, judge:local:MODEL, reward:MODEL, "
+        "python:MODULE:FUNCTION, A+B, vote:A,B,C, or a name from --config.",
         show_default=False,
     ),
 ]
@@ -95,6 +95,48 @@ Prompt = Annotated[
         rich_help_panel=_MODELS,
     ),
 ]
+MaxTokens = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        metavar="N",
+        help="The longest reply, thinking included. By default 8192, if the model has room.",
+        rich_help_panel=_MODELS,
+    ),
+]
+Temperature = Annotated[
+    float | None,
+    typer.Option(min=0, metavar="T", help="By default 0.", rich_help_panel=_MODELS),
+]
+Retries = Annotated[
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="N",
+        help="Further tries for a request that the server fails. By default 4.",
+        rich_help_panel=_MODELS,
+    ),
+]
+Prices = Annotated[
+    tuple[float, float] | None,
+    typer.Option(
+        metavar="IN OUT",
+        help="The prices of a million prompt tokens and of a million reply tokens.",
+        rich_help_panel=_MODELS,
+    ),
+]
+Cache = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER",
+        help="Where replies are kept. By default $VERIFYBENCH_CACHE, else your cache folder.",
+        rich_help_panel=_MODELS,
+    ),
+]
+NoCache = Annotated[
+    bool,
+    typer.Option("--no-cache", help="Neither read nor keep replies.", rich_help_panel=_MODELS),
+]
 
 
 def column_map(pairs: list[str] | None) -> dict[str, str]:
@@ -122,6 +164,26 @@ def verifier_options(
         "concurrency": concurrency,
         "reference": False if without_reference else None,
         "prompt": str(prompt.resolve()) if prompt else None,
+    }
+
+
+def model_options(
+    max_tokens: int | None,
+    temperature: float | None,
+    retries: int | None,
+    prices: tuple[float, float] | None,
+    cache: Path | None,
+    no_cache: bool,
+) -> dict[str, Any]:
+    """The further options that only models have."""
+    input_price, output_price = prices or (None, None)
+    return {
+        "max_tokens": max_tokens,
+        "temperature": temperature,
+        "retries": retries,
+        "input_price": input_price,
+        "output_price": output_price,
+        "cache": False if no_cache else cache,
     }
 
 

@@ -1,5 +1,6 @@
 """A server's URL and key, kept apart from the form of them that may be shown and stored."""
 
+import logging
 import os
 import re
 from base64 import b64encode
@@ -10,9 +11,10 @@ from verifybench.core.errors import ConfigError
 from verifybench.models.settings import KEY_VARIABLE
 
 _HIDDEN = "[hidden]"
-_SECRET_LENGTH = 8
-"""Anything shorter is a placeholder, such as vLLM's "EMPTY", and could be any word of a reply."""
+_PLACEHOLDER = re.compile(r"[A-Za-z]{,15}|.{,7}")
 _SECRET_IN_PATH = re.compile(r"[^/]{20,}")
+
+_secret_urls: set[str] = set()
 
 
 class Address:
@@ -60,12 +62,29 @@ class Address:
             return f"Set ${self.key_variable} to its key."
         return "Name the variable that holds its key with `api_key_env` in the model's table."
 
-    def without_secrets(self, text: str, shortest: int = _SECRET_LENGTH) -> str:
-        """Servers and proxies quote the request, key and all."""
-        for secret in sorted([self._key(), *self._secrets], key=len, reverse=True):
-            if len(secret) >= shortest:
+    def without_secrets(self, text: str, spare_words: bool = False) -> str:
+        """Servers and proxies quote the request, key and all.
+
+        A placeholder key, such as "none" or "anything", could be a word of a model's reply, and
+        `spare_words` leaves those alone.
+        """
+        for secret in sorted(filter(None, [self._key(), *self._secrets]), key=len, reverse=True):
+            if not _PLACEHOLDER.fullmatch(secret):
                 text = text.replace(secret, _HIDDEN).replace(quote(secret, safe=""), _HIDDEN)
+            elif not spare_words:
+                text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _HIDDEN, text)
         return text
+
+    def keep_out_of_logs(self) -> None:
+        """The HTTP library logs each request's URL, and trainers turn such logs on."""
+        if self.query or self.url != self.public:
+            _secret_urls.add(self.url.removesuffix("/v1"))
+            for name in ("httpx", "httpx2"):
+                logging.getLogger(name).addFilter(_holds_no_secret)
 
     def _key(self) -> str:
         return os.environ.get(self.key_variable or "", "").strip()
+
+
+def _holds_no_secret(record: logging.LogRecord) -> bool:
+    return not any(url in record.getMessage() for url in tuple(_secret_urls))

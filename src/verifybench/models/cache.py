@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from verifybench.core.errors import StoreError
 from verifybench.models.reply import Reply
+from verifybench.models.settings import CACHE_VARIABLE
 
 CACHE_FILE = "replies.sqlite"
 _FORMAT_VERSION = 1
@@ -48,7 +49,7 @@ class ReplyCache:
         if version > _FORMAT_VERSION:
             raise StoreError(
                 f"The reply cache {self._path} was written by a newer verifybench. "
-                "Upgrade, or give --cache another folder."
+                f"Upgrade, or set ${CACHE_VARIABLE} to another folder."
             )
         self._database.executescript(f"""
             PRAGMA journal_mode = WAL;
@@ -65,5 +66,5 @@ class ReplyCache:
         except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
             raise StoreError(
                 f"Can't use the reply cache {self._path}: {error}. "
-                "Give --cache another folder, or pass --no-cache."
+                f"Delete it if it is damaged, or set ${CACHE_VARIABLE} to another folder."
             ) from error

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Shape = TypeVar("Shape")
 
 _CONNECT_SECONDS = 10
+_TRIAL_SECONDS = 60
 _MESSAGE_LENGTH = 500
 _FAILURES_BEFORE_DOUBT = 8
 _TRIAL = [Message(role="user", content="Reply with the word OK.")]
@@ -39,7 +40,7 @@ _PLAIN_HEADERS = {
 }
 _ADVICE = {
     Cause.REJECTED_REQUEST: "Check the model's name and settings.",
-    Cause.CONTEXT_OVERFLOW: "Lower --max-tokens.",
+    Cause.CONTEXT_OVERFLOW: "Lower max_tokens.",
     Cause.RATE_LIMITED: "Wait, or lower --concurrency.",
     Cause.TIMEOUT: "Check the server, or lower --concurrency, or raise --timeout.",
     Cause.SERVER_ERROR: "Check that the server is running, and serves this model.",
@@ -68,7 +69,7 @@ class Endpoint(ABC):
         self.settings = settings
         self.address = Address(settings.base_url or "", settings.api_key_env)
         self._client = Lazy(partial(_connect, self.address, settings))
-        self._failures_in_a_row = 0
+        self._failures_in_a_row, self._has_answered = 0, False
 
     def __call__(self, messages: Sequence[Message], sample: int) -> Reply:
         try:
@@ -102,34 +103,43 @@ class Endpoint(ABC):
             raise TroubleError(self._quoted(f"connection failed: {error.__cause__}")) from None
         except openai.APIStatusError as error:
             raise TroubleError(self._quoted(_said(error.body)), error.status_code) from None
-        text = self.address.without_secrets(content.decode(errors="replace"))
+        text = self.address.without_secrets(content.decode(errors="replace"), spare_words=True)
         try:
             response = msgspec.convert(_parsed(text), shape)
         except ValueError:
             raise TroubleError(self._quoted(f"an unexpected response: {text}"), 200) from None
-        self._failures_in_a_row = 0
+        self._failures_in_a_row, self._has_answered = 0, True
         return response
 
     def _blame(self, trouble: TroubleError) -> FailureError | ProviderError:
-        """The error to raise: for this row alone, or for every row.
-
-        Where the trouble could be either, a request that any working server would answer settles it.
-        """
+        """The error to raise: for this row alone, or for every row."""
         if self._advice(trouble):
             return self._stop(trouble)
         if trouble.cause not in _ROW_CAUSES:
             self._failures_in_a_row += 1
-            is_suspect = (
-                trouble.cause is Cause.REJECTED_REQUEST
+            is_in_doubt = (
+                (trouble.cause is Cause.REJECTED_REQUEST and not self._has_answered)
                 or (trouble.status is None and not trouble.timed_out)
                 or self._failures_in_a_row >= _FAILURES_BEFORE_DOUBT
             )
-            try:
-                if is_suspect:
-                    self.ask(_TRIAL, 0)
-            except TroubleError as again:
+            if is_in_doubt and (again := self._trial()):
                 return self._stop(again)
         return FailureError(Failure(trouble.cause, str(trouble)))
+
+    def _trial(self) -> TroubleError | None:
+        """Send a request that any working server would soon answer."""
+        settings = self.settings
+        brief = msgspec.structs.replace(
+            settings,
+            timeout=min(settings.timeout, _TRIAL_SECONDS),
+            retries=min(settings.retries, 1),
+        )
+        try:
+            type(self)(brief).ask(_TRIAL, 0)
+        except TroubleError as trouble:
+            return trouble
+        self._failures_in_a_row, self._has_answered = 0, True
+        return None
 
     def _stop(self, trouble: TroubleError) -> ProviderError:
         advice = self._advice(trouble) or _ADVICE.get(trouble.cause, _ADVICE[Cause.SERVER_ERROR])
@@ -151,7 +161,7 @@ class Endpoint(ABC):
         return ""
 
     def _quoted(self, text: str) -> str:
-        return shortened(self.address.without_secrets(text, shortest=4), _MESSAGE_LENGTH)
+        return shortened(self.address.without_secrets(text), _MESSAGE_LENGTH)
 
 
 def _connect(address: Address, settings: ModelSettings) -> "OpenAI":
@@ -162,6 +172,7 @@ def _connect(address: Address, settings: ModelSettings) -> "OpenAI":
         max_connections=None, max_keepalive_connections=settings.concurrency
     )
     authorization = address.authorization()
+    address.keep_out_of_logs()
 
     def set_headers(request: Any) -> None:
         # The SDK adds headers from OPENAI_* variables, which belong with OPENAI_API_KEY alone.

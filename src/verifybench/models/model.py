@@ -14,7 +14,7 @@ from verifybench.core.digest import digest_of
 from verifybench.core.failure import FailureError
 from verifybench.models.cache import ReplyCache
 from verifybench.models.lazy import Lazy
-from verifybench.models.reply import Message, Reply
+from verifybench.models.reply import Message, Reply, encodable
 from verifybench.models.settings import ModelSettings
 
 _slots: dict[tuple[object, ...], threading.Semaphore] = {}
@@ -56,7 +56,7 @@ class ChatModel:
         A reply for which `check` raises is not kept, so the next such call asks again.
         """
         messages = [
-            Message(role=one["role"], content=_sendable(one["content"])) for one in messages
+            Message(role=one["role"], content=encodable(one["content"])) for one in messages
         ]
         key = digest_of([self._source, messages, sample])
         if self._cache and (kept := self._cache.get().get(key)):
@@ -93,8 +93,3 @@ class ChatModel:
     def _slot(self) -> threading.Semaphore:
         queue = (os.getpid(), self.settings.base_url, self.settings.model, self.concurrency)
         return _slots.setdefault(queue, threading.Semaphore(self.concurrency))
-
-
-def _sendable(text: str) -> str:
-    """Text that was cut in the middle of a surrogate pair has no UTF-8 form."""
-    return text.encode(errors="replace").decode()

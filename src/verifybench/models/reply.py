@@ -11,11 +11,12 @@ from verifybench.core.errors import ProviderError
 from verifybench.core.failure import Cause, Failure, FailureError
 from verifybench.core.verdict import Usage
 
-_THINKING_TAGS = "think|thinking|thought|reasoning|seed:think"
-_THINKING_START = re.compile(rf"\s*(<({_THINKING_TAGS})>|\[THINK\])", re.IGNORECASE)
-_THINKING_END = re.compile(
-    rf"</({_THINKING_TAGS})>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal",
-    re.IGNORECASE,
+_TAG = "(?:think|thinking|thought|reasoning|seed:think)"
+# In the middle of a line, an opening tag is only being talked about.
+_THINKING_EDGE = re.compile(
+    rf"(?P<start>^[ \t]*(?:<{_TAG}>|\[THINK\]|<\|channel\|>analysis))"
+    rf"|</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -53,16 +54,31 @@ def require_answer(reply: Reply) -> str:
         )
     if reply.finish_reason in ("abort", "error"):
         raise reply.failure(Cause.SERVER_ERROR, "the server gave up part way through its reply")
-    ends = [match.end() for match in _THINKING_END.finditer(reply.text)]
-    answer = reply.text[ends[-1] if ends else 0 :].strip()
-    if _THINKING_START.match(answer):
+    answer, is_thinking = _outside_thinking(reply.text)
+    if answer:
+        return answer
+    if is_thinking:
         raise reply.failure(Cause.CUT_OFF, "the reply ended before its thinking did")
-    if not answer:
-        thought = reply.reasoning or reply.text.strip()
-        raise reply.failure(
-            Cause.EMPTY_REPLY, "the reply holds only thinking" if thought else "the reply is empty"
-        )
-    return answer
+    if reply.reasoning or reply.text.strip():
+        message = "the reply holds only thinking; if all do, check the server's reasoning parser"
+        raise reply.failure(Cause.EMPTY_REPLY, message)
+    raise reply.failure(Cause.EMPTY_REPLY, "the reply is empty")
+
+
+def _outside_thinking(text: str) -> tuple[str, bool]:
+    """Also whether the text ends in thinking. All that precedes a lone closing tag is thinking."""
+    kept: list[str] = []
+    position, is_thinking = 0, False
+    for edge in _THINKING_EDGE.finditer(text):
+        if not is_thinking:
+            kept = [*kept, text[position : edge.start()]] if edge["start"] else []
+        position, is_thinking = edge.end(), bool(edge["start"])
+    return "\n".join(kept if is_thinking else [*kept, text[position:]]).strip(), is_thinking
+
+
+def encodable(text: str) -> str:
+    """Text that was cut in the middle of a surrogate pair has no UTF-8 form."""
+    return text.encode(errors="replace").decode()
 
 
 def bare_text(messages: Sequence[Message]) -> str:

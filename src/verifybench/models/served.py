@@ -1,7 +1,8 @@
 """A chat model on an OpenAI-compatible server."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import Annotated, Any
 
 import msgspec
@@ -16,6 +17,15 @@ _SMALLEST_CONTEXT = 1024
 _AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|[0-9]+")
 _OLLAMA = "fp_ollama"
 _PADDING = " 1 2 3"
+_NEWER_LIMIT = "max_completion_tokens"
+_LIMIT = re.compile(rf"max_(new_|completion_)?tokens|\b{DEFAULT_MAX_TOKENS}\b")
+
+
+class _Concession(Enum):
+    NEWER_LIMIT = auto()
+    """OpenAI's reasoning models need the newer field, while Ollama reads only `max_tokens`."""
+    NO_TEMPERATURE = auto()
+    NO_LIMIT = auto()
 
 
 class _Part(msgspec.Struct):
@@ -58,9 +68,7 @@ class ServedChat(Endpoint):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
         self._path = "/chat/completions" if settings.chat else "/completions"
-        # What the server has taught us. Threads may race to set these, but only to the same value.
-        self._limit_field = "max_tokens"
-        self._default_temperature: float | None = 0
+        self._concessions: frozenset[_Concession] = frozenset()
 
     def ask(self, messages: Sequence[Message], sample: int) -> Reply:
         completion = self._complete(messages, sample)
@@ -76,42 +84,41 @@ class ServedChat(Endpoint):
 
     def _complete(self, messages: Sequence[Message], sample: int) -> _Completion:
         """Our own defaults give way to a server that rejects them. The user's settings never do."""
-        settings = self.settings
-        limit: int | None = settings.max_tokens or DEFAULT_MAX_TOKENS
+        concessions = self._concessions
         while True:
-            body = self._body(messages, sample, limit)
+            body = self._body(messages, sample, concessions)
             try:
-                return self.post(self._path, body, _Completion)
+                completion = self.post(self._path, body, _Completion)
             except TroubleError as trouble:
-                if trouble.cause not in (Cause.REJECTED_REQUEST, Cause.CONTEXT_OVERFLOW):
-                    raise
-                said = trouble.said.lower()
-                if "max_tokens" in body and _asks_for_the_newer_field(trouble):
-                    self._limit_field = "max_completion_tokens"
-                elif (
-                    "temperature" in said and "temperature" in body and settings.temperature is None
-                ):
-                    self._default_temperature = None
-                elif not settings.max_tokens and _blames_the_limit(said, limit):
-                    limit = None
+                for concession in _called_for(trouble):
+                    if self._body(messages, sample, concessions | {concession}) != body:
+                        concessions |= {concession}
+                        break
                 else:
                     raise
-                if body == self._body(messages, sample, limit):
-                    raise
+            else:
+                # Whether the default limit fits depends on each prompt's length.
+                self._concessions |= concessions - {_Concession.NO_LIMIT}
+                return completion
 
-    def _body(self, messages: Sequence[Message], sample: int, limit: int | None) -> dict[str, Any]:
+    def _body(
+        self, messages: Sequence[Message], sample: int, concessions: frozenset[_Concession]
+    ) -> dict[str, Any]:
         settings = self.settings
-        temperature = settings.temperature
+        limit, temperature = settings.max_tokens, settings.temperature
+        if limit is None and _Concession.NO_LIMIT not in concessions:
+            limit = DEFAULT_MAX_TOKENS
+        if temperature is None and _Concession.NO_TEMPERATURE not in concessions:
+            temperature = 0
+        is_newer = _Concession.NEWER_LIMIT in concessions or _NEWER_LIMIT in settings.extra_body
         body = {
             "model": settings.model,
             **({"messages": messages} if settings.chat else {"prompt": bare_text(messages)}),
-            self._limit_field: limit,
-            "temperature": self._default_temperature if temperature is None else temperature,
+            _NEWER_LIMIT if is_newer else "max_tokens": limit,
+            "temperature": temperature,
             "top_p": settings.top_p,
             "seed": None if settings.seed is None else settings.seed + sample,
         }
-        if "max_completion_tokens" in settings.extra_body:
-            del body[self._limit_field]
         given = {name: value for name, value in body.items() if value is not None}
         return given | settings.extra_body
 
@@ -127,15 +134,16 @@ class ServedChat(Endpoint):
         # A prompt that was read whole counts for more with a few more words. A cut one does not.
         *earlier, last = messages
         longer = [*earlier, Message(role=last["role"], content=last["content"] + _PADDING)]
-        again = self.post(self._path, self._body(longer, 0, 1), _Completion)
-        return again.counted().prompt_tokens <= read
+        body = self._body(longer, 0, self._concessions) | {"max_tokens": 1}
+        return self.post(self._path, body, _Completion).counted().prompt_tokens <= read
 
 
-def _asks_for_the_newer_field(trouble: TroubleError) -> bool:
-    """OpenAI's reasoning models take `max_completion_tokens`; Ollama reads only `max_tokens`."""
-    return trouble.cause is Cause.REJECTED_REQUEST and "max_completion_tokens" in trouble.said
-
-
-def _blames_the_limit(said: str, limit: int | None) -> bool:
-    names = rf"max_(new_|completion_)?tokens|\b{limit}\b"
-    return limit is not None and re.search(names, said) is not None
+def _called_for(trouble: TroubleError) -> Iterator[_Concession]:
+    said = trouble.said.lower()
+    if trouble.cause is Cause.REJECTED_REQUEST:
+        if _NEWER_LIMIT in said:
+            yield _Concession.NEWER_LIMIT
+        if "temperature" in said:
+            yield _Concession.NO_TEMPERATURE
+    if trouble.cause in (Cause.REJECTED_REQUEST, Cause.CONTEXT_OVERFLOW) and _LIMIT.search(said):
+        yield _Concession.NO_LIMIT

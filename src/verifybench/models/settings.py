@@ -96,8 +96,6 @@ def model_settings(
         raise ConfigError(f"{where}: put the key in a variable, and name that in `api_key_env`.")
     if str(values["model"]).startswith(LOCAL_PREFIX) and "local" not in table:
         values |= {"model": values["model"].removeprefix(LOCAL_PREFIX), "local": True}
-    if isinstance(values.get("cache"), Path):
-        values["cache"] = str(values["cache"])
     try:
         settings = msgspec.convert(values, ModelSettings)
     except msgspec.ValidationError as error:

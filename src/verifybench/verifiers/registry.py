@@ -4,7 +4,7 @@ import difflib
 import os
 import pkgutil
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -15,6 +15,8 @@ import msgspec
 
 from verifybench.core.errors import ConfigError
 from verifybench.core.verifier import Verifier
+from verifybench.models import ChatModel, load_model
+from verifybench.models.settings import LOCAL_PREFIX, MODEL_OPTIONS, Tables
 from verifybench.verifiers.settings import Settings
 
 PLUGIN_GROUP = "verifybench.verifiers"
@@ -25,10 +27,12 @@ _KINDS = {
     "rules": "rules:RulesSettings",
     "math-verify": "math_verify:MathVerifySettings",
     "python": "function:FunctionSettings",
+    "judge": "judge:JudgeSettings",
+    "reward": "reward_model:RewardSettings",
     "cascade": "cascade:CascadeSettings",
+    "vote": "vote:VoteSettings",
 }
-
-Tables = Mapping[str, Mapping[str, Any]]
+_PATH_OPTIONS = ("prompt", "cache")
 
 
 class _ConfigFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -67,7 +71,7 @@ class Registry:
 
     @classmethod
     def from_file(cls, config: str | Path | None, options: Mapping[str, Any]) -> Self:
-        given = {name: value for name, value in options.items() if value is not None}
+        given = _checked(options)
         config = config or os.environ.get(CONFIG_VARIABLE)
         if not config and not DEFAULT_CONFIG.exists():
             return cls(options=given)
@@ -91,6 +95,10 @@ class Registry:
         verifier = self._settings(self._table(spec), where).build(context)
         verifier.name = spec
         return verifier
+
+    def model(self, name: str, scoring: bool = False) -> ChatModel:
+        folder = self.file.parent if self.file else Path()
+        return load_model(name.strip(), self.models, self.options, folder, scoring=scoring)
 
     def _table(self, spec: str) -> Mapping[str, Any]:
         """What the spec would be as a `[verifiers.NAME]` table."""
@@ -129,6 +137,8 @@ class Registry:
         if not isinstance(kind, str) or kind not in _KINDS:
             raise ConfigError(f"{where}: `kind` must be one of {', '.join(_KINDS)}.")
         settings_type = _settings_type(kind)
+        if misplaced := sorted(values.keys() & MODEL_OPTIONS - {*settings_type.__struct_fields__}):
+            raise ConfigError(f"{where}: `{misplaced[0]}` belongs in a [models.NAME] table.")
         for name in self.options.keys() & settings_type.__struct_fields__:
             values.setdefault(name, self.options[name])
         try:
@@ -140,13 +150,38 @@ class Registry:
         return [*_KINDS, *self.verifiers, *entry_points(group=PLUGIN_GROUP).names]
 
     def _unknown(self, spec: str) -> str:
-        close = difflib.get_close_matches(spec.partition(":")[0].lower(), self._names(), n=1)
+        if spec in self.models or spec.startswith(LOCAL_PREFIX):
+            return f"'{spec}' is a model. As a verifier it is judge:{spec} or reward:{spec}."
         return (
             f"No verifier is named '{spec}'. "
-            + (f"Did you mean '{close[0]}'? " if close else "")
-            + "A spec is rules, math-verify, judge:MODEL, python:MODULE:FUNCTION, A+B, "
-            "a plug-in's name, or a name from the --config file."
+            + _suggestion(spec.partition(":")[0], self._names())
+            + "A spec is rules, math-verify, judge:MODEL, judge:local:MODEL, reward:MODEL, "
+            "python:MODULE:FUNCTION, A+B, vote:A,B,C, a plug-in's name, or a name from the "
+            "--config file."
         )
+
+
+def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that have a value. A name that no verifier or model takes is a mistake."""
+    if others := options.keys() - MODEL_OPTIONS:
+        kinds = map(_settings_type, _KINDS)
+        known = sorted(MODEL_OPTIONS.union(*(kind.__struct_fields__ for kind in kinds)))
+        if unknown := sorted(others.difference(known)):
+            raise ConfigError(
+                f"No verifier or model has the option '{unknown[0]}'. "
+                f"{_suggestion(unknown[0], known)}The options are {', '.join(known)}."
+            )
+    given = {name: value for name, value in options.items() if value is not None}
+    # These start at the working folder, even where they fill a table of a file elsewhere.
+    for name in _PATH_OPTIONS:
+        if isinstance(given.get(name), str | Path):
+            given[name] = str(Path(given[name]).expanduser().resolve())
+    return given
+
+
+def _suggestion(word: str, names: Sequence[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), names, n=1)
+    return f"Did you mean '{close[0]}'? " if close else ""
 
 
 def _settings_type(kind: str) -> type[Settings]:

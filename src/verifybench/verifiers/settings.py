@@ -1,12 +1,12 @@
 """What a kind of verifier needs in order to be named in a spec or a TOML file."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
 import msgspec
 
 from verifybench.core.verifier import Verifier
+from verifybench.models import ChatModel
 
 
 class Context(Protocol):
@@ -16,13 +16,8 @@ class Context(Protocol):
     def folder(self) -> Path:
         """Relative paths in the settings start here."""
 
-    @property
-    def models(self) -> Mapping[str, Mapping[str, Any]]:
-        """The `[models.NAME]` tables of the TOML file."""
-
-    @property
-    def options(self) -> Mapping[str, Any]:
-        """Settings given once for all verifiers, such as the command line's."""
+    def model(self, name: str, scoring: bool = False) -> ChatModel:
+        """A model, by its `[models.NAME]` table or its own name. `scoring` is for reward models."""
 
     def load(self, spec: str) -> Verifier:
         """Another verifier, to be a part of this one."""
