@@ -1,0 +1,76 @@
+"""A configuration with its files found and its models and verifiers loaded.
+
+Mistakes show here, before a workspace is touched or a request is paid for.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verifybench.build.completions import Generate
+from verifybench.build.config import Config, HardSettings, SourceSettings, load_config
+from verifybench.build.labelling import Judge
+from verifybench.build.pool import PoolFile, open_sources
+from verifybench.build.typers import ModelTyper, RuleTyper
+from verifybench.core.errors import ConfigError
+from verifybench.models import ChatModel, load_model
+from verifybench.verifiers.registry import Registry
+
+GENERATION_TEMPERATURE = 0.7
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    files: list[PoolFile]
+    typer: RuleTyper
+    generators: list[Generate]
+    panel: list[Judge]
+    """Empty for a standard set."""
+    labeller: Judge | None
+    """None where the panel's majority labels."""
+    model_labelled: bool
+
+
+def load_plan(
+    path: Path,
+    pool: Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
+    options: Mapping[str, Any] | None = None,
+    model_labelled: bool = False,
+) -> Plan:
+    """`pool` takes the place of the file's sources. `options` fill what its tables leave open."""
+    config = load_config(path)
+    given = {name: value for name, value in (options or {}).items() if value is not None}
+    registry = Registry(config.verifiers, config.models, given, path)
+
+    def model(name: str, **defaults: object) -> ChatModel:
+        return load_model(name, config.models, defaults | given, path.parent)
+
+    sources = [SourceSettings(path=file) for file in pool] or config.sources
+    if not sources:
+        raise ConfigError(f"{path} has no [[sources]]. Add one, or pass --pool FILE.")
+    files = open_sources(sources, Path() if pool else path.parent, columns or {})
+
+    typing_model, settings = config.types.model, config.completions
+    typer = ModelTyper(typing_model, model(typing_model)) if typing_model else RuleTyper()
+    generators = [
+        Generate(name, model(name, temperature=GENERATION_TEMPERATURE), settings, sample)
+        for name in settings.models
+        for sample in range(settings.samples)
+    ]
+
+    recipe = config.recipe
+    if isinstance(recipe, HardSettings):
+        panel = [Judge(registry.load(spec), seat) for seat, spec in enumerate(recipe.panel)]
+        spec = recipe.labeller if model_labelled else ""
+        if model_labelled and not spec and 2 * recipe.least_votes == len(panel):
+            raise ConfigError(
+                f"{path}: this panel's splits are ties, so it has no majority to label them with. "
+                "Name a `labeller` under [hard], or leave out --model-labelled."
+            )
+        labeller = Judge(registry.load(spec)) if spec else None
+    else:
+        panel, labeller = [], Judge(registry.load(recipe.prelabeller))
+    return Plan(config, files, typer, generators, panel, labeller, model_labelled)

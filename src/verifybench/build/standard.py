@@ -1,0 +1,106 @@
+"""The standard set: equal questions for each type, each with a right and a wrong completion."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from verifybench.annotate.store import Settled
+from verifybench.build.config import StandardSettings
+from verifybench.build.draw import rank
+from verifybench.build.labelling import is_sure, with_final_label, write_selection
+from verifybench.build.stage import RowFile, Stage
+from verifybench.core.answer_types import AnswerType
+from verifybench.core.row import Row
+from verifybench.report.wording import counted
+
+RARE = 10
+"""A type with fewer questions than this, and this many times fewer than another, is left out."""
+
+
+class _Pair(NamedTuple):
+    """Pairs sort in the order of preference: labels that people gave are used first."""
+
+    unlabelled: int
+    rank: int
+    lines: tuple[int, int]
+    """Of the right completion and the wrong one."""
+    answer_type: str
+    answer_subtype: str
+
+
+def select_pairs(
+    stage: Stage,
+    prelabelled: RowFile,
+    settled: Mapping[str, Settled],
+    sure_only: bool,
+    settings: StandardSettings,
+    seed: int,
+) -> None:
+    """The best pairs by what is known now: people's labels, and pre-labels where there are none."""
+    pairs: defaultdict[str, list[_Pair]] = defaultdict(list)
+    for _, rows in groupby(enumerate(prelabelled.rows()), lambda line: line[1].question_id):
+        if pair := _best_pair(rows, settled, sure_only, seed):
+            pairs[pair.answer_type].append(pair)
+
+    wanted = settings.questions_per_type
+    supply = {kind: min(len(pairs[kind]), wanted) for kind in settings.answer_types}
+    least = 0 if settings.types else min(RARE, max(*supply.values(), 1) / RARE)
+    kinds = [kind for kind, count in supply.items() if count >= least]
+    size = min((supply[kind] for kind in kinds), default=0)
+
+    chosen = [pair for kind in kinds for pair in sorted(pairs[kind])[:size]]
+    found = iter(prelabelled.rows_at([line for pair in chosen for line in pair.lines]))
+    selected = [
+        replace(
+            with_final_label(next(found), settled),
+            answer_type=pair.answer_type,
+            answer_subtype=pair.answer_subtype,
+        )
+        for pair in chosen
+        for _ in pair.lines
+    ]
+    write_selection(stage, selected)
+    stage.notes += _shortfalls(supply, kinds, size, wanted)
+
+
+def _best_pair(
+    rows: Iterable[tuple[int, Row]], settled: Mapping[str, Settled], sure_only: bool, seed: int
+) -> _Pair | None:
+    best: dict[bool, tuple[bool, int, int, Row]] = {}
+    for line, found in rows:
+        row = with_final_label(found, settled)
+        if row.label is None:
+            # People found it unusable. The fault is mostly the question's or the reference's.
+            return None
+        if sure_only and not is_sure(row):
+            continue
+        entry = (row.model_labelled, rank(seed, "completion", row.completion_id), line, row)
+        best[row.label] = min(entry, best.get(row.label, entry))
+    if len(best) < 2:
+        return None
+    (*_, right_line, right), (*_, wrong_line, wrong) = best[True], best[False]
+    typed = wrong if right.model_labelled else right
+    return _Pair(
+        right.model_labelled + wrong.model_labelled,
+        rank(seed, "question", right.question_id),
+        (right_line, wrong_line),
+        typed.answer_type,
+        typed.answer_subtype,
+    )
+
+
+def _shortfalls(
+    supply: Mapping[AnswerType, int], kinds: list[AnswerType], size: int, wanted: int
+) -> list[str]:
+    sentences = [
+        f"{kind.heading} has {counted(count, 'question')} with a right and a wrong completion, "
+        f"{wanted - count:,} short of {wanted:,}{'' if kind in kinds else ', and is left out'}."
+        for kind, count in supply.items()
+        if count < wanted
+    ]
+    if any(supply[kind] > size for kind in kinds):
+        sentences.append(f"To keep the balance, each type gets {counted(size, 'question')}.")
+    return sentences

@@ -1,0 +1,71 @@
+"""Where a workspace stands, and what to do next."""
+
+import shlex
+from pathlib import Path
+
+import msgspec
+
+from verifybench.annotate.store import STORE_FILE, Agreement, LabelStore, Progress
+from verifybench.build.config import Config
+from verifybench.build.export import BENCHMARK_FILE
+from verifybench.build.stage import StageRecord
+from verifybench.build.workspace import Manifest, load_manifest
+from verifybench.core.digest import digest_of
+
+
+class Status(msgspec.Struct, frozen=True, kw_only=True):
+    workspace: str
+    stages: list[StageRecord]
+    """Those that the latest build got through."""
+    shortfalls: list[str]
+    labels: Progress | None = None
+    agreement: Agreement | None = None
+    benchmark: str | None
+    """The exported file, if the latest build went that far."""
+    earlier_benchmark: str | None
+    """The exported file, if it did not."""
+    next_step: str
+
+
+def status_of(folder: Path, config: Config) -> Status:
+    manifest = load_manifest(folder) or Manifest()
+    labels = agreement = None
+    if (folder / STORE_FILE).exists():
+        with LabelStore(folder) as store:
+            labels, agreement = store.progress(), store.agreement()
+    records = manifest.records()
+    selections = [record for record in records if record.name in ("queue", "selection")]
+    exported = str(folder / BENCHMARK_FILE) if (folder / BENCHMARK_FILE).exists() else None
+    is_current = "benchmark" in manifest.reached
+    return Status(
+        workspace=str(folder),
+        stages=records,
+        shortfalls=selections[-1].notes if selections else [],
+        labels=labels,
+        agreement=agreement,
+        benchmark=exported if is_current else None,
+        earlier_benchmark=None if is_current else exported,
+        next_step=_next_step(folder, manifest, config, labels),
+    )
+
+
+def _next_step(folder: Path, manifest: Manifest, config: Config, labels: Progress | None) -> str:
+    records = manifest.records()
+    if not manifest.config:
+        return "Nothing is built here yet. Run the build."
+    if digest_of(config) != manifest.config:
+        return "The configuration has changed. Run the build again."
+    if not manifest.finished or labels is None:
+        return "The build is still running, or was stopped. The same command resumes it."
+    if any(record.failures for record in records):
+        return "Run the build again to retry the failures. Nothing else is paid for again."
+    if "benchmark" in manifest.reached:
+        return f"Score verifiers: verifybench eval {shlex.quote(str(folder / BENCHMARK_FILE))}"
+    if not records[-1].counts["rows"]:
+        return "No rows qualify, so there is nothing to label or export. Add to the pool."
+    if labels.remaining:
+        return (
+            f"Label the queue: verifybench annotate {shlex.quote(str(folder))}\n"
+            "Then run the build again. To export without people, add --model-labelled."
+        )
+    return "Every queued row is settled. Run the build again, to export or to queue more."

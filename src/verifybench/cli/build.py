@@ -1,0 +1,108 @@
+"""`verifybench build`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from verifybench.cli import options
+from verifybench.cli.output import Exit, note, print_json
+from verifybench.core.errors import ConfigError
+
+DEFAULT_PARENT = Path("verifybench-builds")
+_INSTEAD = "Instead of building"
+_NO_SERVER = "http://localhost/v1"
+
+
+def build(
+    config: Annotated[
+        Path, typer.Argument(metavar="CONFIG", help="The build's TOML file. See examples/.")
+    ],
+    pool: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Questions with references, and any completions, in place of CONFIG's sources. "
+            "Repeat it, or quote a pattern, for several files.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="WORKSPACE",
+            help=f"The folder to build in, new or to resume. By default under {DEFAULT_PARENT}/.",
+        ),
+    ] = None,
+    model_labelled: Annotated[
+        bool,
+        typer.Option(
+            "--model-labelled",
+            help="Export without waiting for people. The rows and the card say so.",
+        ),
+    ] = False,
+    columns: options.Columns = None,
+    as_json: options.Json = False,
+    dry_run: Annotated[
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Count the calls and tokens that are still to pay for.",
+            rich_help_panel=_INSTEAD,
+        ),
+    ] = False,
+    show_status: Annotated[
+        bool,
+        typer.Option(
+            "--status", help="Show each stage's counts and the next step.", rich_help_panel=_INSTEAD
+        ),
+    ] = False,
+    workers: options.Workers = None,
+    timeout: options.Timeout = None,
+    ray: options.Ray = None,
+    base_url: options.BaseUrl = None,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Build a benchmark from your own questions and models, as the paper built its two.
+
+    It goes as far as it can: to the export, or to a queue for people to label. Run it again to
+    resume, to retry failures, or once labels are in. Nothing is paid for twice.
+
+    Examples:
+
+    - `verifybench build examples/from-rollouts.toml --pool rollouts.jsonl --model-labelled`
+    - `verifybench build examples/paper-standard.toml --pool questions.jsonl --dry-run`
+    - `verifybench build examples/paper-hard.toml --out hard --status`
+    """
+    from verifybench.build import pipeline, summary
+    from verifybench.build.config import load_config
+    from verifybench.build.estimate import estimate
+    from verifybench.build.plan import load_plan
+    from verifybench.build.status import status_of
+    from verifybench.report.tables import print_blocks
+    from verifybench.runs.runner import Runner
+
+    if dry_run and show_status:
+        raise ConfigError("Give --dry-run or --status, not both.")
+    folder = out or DEFAULT_PARENT / config.stem
+    if not show_status:
+        # A dry run sends nothing, so it needs no server.
+        base_url = base_url or (_NO_SERVER if dry_run else None)
+        settings = options.verifier_options(timeout, base_url, concurrency)
+        plan = load_plan(config, pool or (), options.column_map(columns), settings, model_labelled)
+        if dry_run:
+            found = estimate(plan, folder)
+            print_json(found) if as_json else print_blocks(summary.estimate_summary(found))
+            return
+        workspace = pipeline.build(plan, folder, Runner(workers, ray, progress=True))
+        for path in workspace.set_aside:
+            note(f"A file that the build writes had been edited. The edited one is now {path}.")
+
+    status = status_of(folder, load_config(config))
+    if as_json:
+        print_json(status)
+        for sentence in summary.warnings(status):
+            note(sentence)
+    else:
+        print_blocks(summary.status_summary(status))
+    if not show_status and not status.stages[-1].counts["rows"]:
+        raise typer.Exit(Exit.NO)
