@@ -50,6 +50,7 @@ def test_verl_nested_references():
         ("system\nBe brief.\nuser\n1+1?\nassistant\n2\nuser\n2+2?\nassistant\n", "2+2?"),
         ("system\n\nBe brief.user\n\n2+2?assistant\n\n", "2+2?"),
         ("<|im_start|>user\n2+2?<|im_end|>\n<|im_start|>assistant\n", "2+2?"),
+        ("<s>[INST] 1+1? [/INST] 2</s>[INST] 2+2? [/INST]", "2+2?"),
         ("<｜User｜>2+2?<｜Assistant｜>", "2+2?"),
         ("user\nName the superuser\nof Linux.\nmodel\n", "Name the superuser\nof Linux."),
         ("Describe the model", "Describe the model"),
@@ -88,6 +89,11 @@ def test_trl_as_its_trainer_writes_chats(tmp_path):
 def test_trl_without_a_reference_says_how_to_log_one():
     with pytest.raises(DataError, match=r'log_extra\("reference"'):
         rows([trl(accuracy=1.0)])
+
+
+def test_trl_samples_skipped_for_lack_of_a_reference_stay_visible():
+    got = rows([trl(ours=None, reference=None), trl(ours=1.0, reference="4")])
+    assert [(row.reference, row.logged_reward) for row in got] == [("", None), ("4", 1)]
 
 
 def test_trl_with_several_rewards_asks_which():

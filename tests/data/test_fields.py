@@ -1,6 +1,7 @@
 import json
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -67,9 +68,11 @@ def test_unclear_columns_are_not_guessed(names, advice):
         find_columns(names.split(), Need.COMPLETIONS)
 
 
-def test_no_name_belongs_to_two_fields():
+def test_each_name_has_one_field_and_is_in_the_manual():
     names = [n for table in (COLUMN_NAMES, FALLBACK_NAMES) for ns in table.values() for n in ns]
     assert len(names) == len(set(names))
+    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
 def test_columns_can_be_chosen():
@@ -151,6 +154,16 @@ def test_bad_values_name_the_record_and_the_cause(change, cause):
 def test_python_references(value, text):
     got = row(GOOD | {"reference": value})
     assert msgspec.json.decode(msgspec.json.encode(got), type=Row).reference == text
+
+
+def test_a_data_frames_missing_values():
+    pandas = pytest.importorskip("pandas")
+    with pytest.raises(DataError, match="reference is empty"):
+        row(GOOD | {"reference": pandas.NA})
+
+
+def test_names_that_look_alike_are_one_group():
+    assert row(GOOD | {"source": " cafe\u0301"}).source == "caf\u00e9"
 
 
 def test_rows_can_always_be_stored():

@@ -155,6 +155,7 @@ def test_rows_longer_than_any_buffer(tmp_path, suffix):
         ("a.csv", 'gold,label,response\n4,1,4\n4,1,"4\n5,1,5\n', "row 3: A quoted cell"),
         ("a.csv", "gold,gold,response,label\n4,5,4,1\n", "reference could be in"),
         ("a.csv", "gold,response\n4,4\n", "No column holds the label.*audit"),
+        ("a.csv", "gold,response,label\n4,4,1\nThe end\n", "row 3: .*one cell, 'The end'"),
         ("a.xlsx", "text", "not a readable xlsx"),
         ("a.parquet", "text", "not a readable Parquet"),
         ("a.xls", "text", "must end in one of"),
@@ -209,6 +210,12 @@ def test_things_that_are_not_files(tmp_path):
 def test_tables_as_people_save_them(tmp_path, text):
     (row,) = read(write_text(tmp_path / "rows.csv", text))
     assert (row.reference, row.completion, row.label, row.extra) == ("1,5", "a, b", True, {})
+
+
+def test_joined_tables_keep_their_own_headers(tmp_path):
+    text = "gold,response\n1,a\n\ufeffresponse,gold,source\nb,2,sums\ngold,response\n3,gold\n"
+    rows = read(write_text(tmp_path / "rows.csv", text), Need.COMPLETIONS)
+    assert [row.reference + row.completion for row in rows] == ["1a", "2b", "3gold"]
 
 
 @pytest.mark.parametrize(

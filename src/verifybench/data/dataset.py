@@ -1,5 +1,6 @@
 """A data set: a file, a name or a Hub address, read as a stream of rows."""
 
+import stat
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -69,11 +70,17 @@ def _locate(data: str | Path) -> Path:
         return Path(__file__).with_name("starter.jsonl")
     if isinstance(data, str) and (address := _OFFICIAL.get(data, data)).startswith("hf://"):
         return download(address)
-    path = Path(data).expanduser()
-    if path.is_dir():
+    try:
+        path = Path(data).expanduser()
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        raise DataError(
+            f"There is no file {data}. The named sets are: {', '.join(SET_NAMES)}."
+        ) from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise DataError(f"{data}: The file can't be read: {error}") from None
+    if stat.S_ISDIR(mode):
         raise DataError(f"{path} is a folder. Pass a file in it.")
-    if not path.exists():
-        raise DataError(f"There is no file {path}. The named sets are: {', '.join(SET_NAMES)}.")
-    if not path.is_file():
+    if not stat.S_ISREG(mode):
         raise DataError(f"{path} is a pipe or a device. Data is read twice, so pass a file.")
     return path

@@ -22,16 +22,11 @@ from verifybench.data.columns import (
 )
 from verifybench.data.layout import RecordReader
 from verifybench.data.plain import Number, Record, cell_value
+from verifybench.data.templates import last_user_turn, until_turn_ends, without_end_tokens
 
 _Columns = Mapping[str, str]
 _DumpReader = Callable[[Record, Iterator[Record], Need, _Columns], Iterator[Row]]
 
-# A decoded chat template, with or without its special tokens.
-_USER_TURN = re.compile(r"(?<![\w ])user\n+|<｜User｜>")
-_ASSISTANT_TURN = re.compile(
-    r"(?:assistant|model|<｜Assistant｜>)\s*+(?:<think>\s*+(?:</think>\s*+)?)?\Z"
-)
-_SPECIAL_TOKEN = re.compile(r"<[|｜][\w▁]+[|｜]>|<end_of_turn>")
 _VERL_UID = re.compile(r"(?P<rollout>(?P<sample>.+)_\d+)_\d+")
 
 
@@ -58,9 +53,13 @@ def _verl(first: Record, records: Iterator[Record], need: Need, columns: _Column
 
 def _trl(first: Record, records: Iterator[Record], need: Need, columns: _Columns) -> Iterator[Row]:
     usual = {"question": "prompt", "completion": "completion"}
-    if need is Need.COMPLETIONS and "logged_reward" not in columns:
-        usual["logged_reward"] = _trl_reward(first, columns)
-    reader = RecordReader(need, usual | dict(columns))
+    rewards = _trl_rewards(first, columns)
+    if rewards and need is Need.COMPLETIONS and "logged_reward" not in columns:
+        usual["logged_reward"] = only_column("logged_reward", rewards)
+    # A sample with no reference was skipped in training; an audit counts it as unreadable.
+    reader = RecordReader(
+        need, usual | dict(columns), needs_references=need is not Need.COMPLETIONS
+    )
     try:
         for record in records:
             for row in reader.rows(record):
@@ -75,38 +74,29 @@ def _trl(first: Record, records: Iterator[Record], need: Need, columns: _Columns
         ) from None
 
 
-def _trl_reward(first: Record, columns: _Columns) -> str:
-    """The reward functions' columns follow the completion; `log_extra` may add others."""
-    taken = known_names(columns) - {"reward", "score"} | {"advantage"}
-    after = list(first)[list(first).index("completion") + 1 :]
-    rewards = list(
-        takewhile(
-            lambda name: isinstance(first[name], Number | None) and fold(name) not in taken, after
-        )
-    )
-    return only_column("logged_reward", rewards) if rewards else ""
+def _trl_rewards(first: Record, columns: _Columns) -> list[str]:
+    """The reward functions' columns: the floats after the completion, up to `log_extra`'s."""
+    other_fields = (known_names(columns) - {"reward", "score"}) | {"advantage"}
+
+    def is_reward(name: str) -> bool:
+        return isinstance(first[name], Number | None) and fold(name) not in other_fields
+
+    names = list(first)
+    return list(takewhile(is_reward, names[names.index("completion") + 1 :]))
 
 
 def _rollout(row: Row, step: Any, sample: str, prompt: Any = None) -> Row:
     sample = sample or _digest(prompt or row.question)
     return replace(
         row,
-        question=_last_user_turn(row.question),
-        completion=with_opened_thinking(row.question, row.completion),
+        question=last_user_turn(row.question),
+        completion=with_opened_thinking(row.question, without_end_tokens(row.completion)),
         group=row.group or f"{step}/{sample}",
     )
 
 
 def _digest(prompt: object) -> str:
     return hashlib.blake2b(str(prompt).encode(), digest_size=8).hexdigest()
-
-
-def _last_user_turn(prompt: str) -> str:
-    """The question in a prompt that a chat template laid out; any other prompt as it is."""
-    end = _ASSISTANT_TURN.search(prompt, max(len(prompt) - 64, 0))
-    if end is None or not (turns := list(_USER_TURN.finditer(prompt, 0, end.start()))):
-        return prompt
-    return _SPECIAL_TOKEN.split(prompt[turns[-1].end() : end.start()], 1)[0].strip()
 
 
 def _lm_eval(
@@ -170,9 +160,9 @@ def _lm_eval_question(doc: Any, prompt: str) -> str:
     questions = (texts.get(name) for name in _QUESTION_NAMES)
     question = next((text for text in questions if text and isinstance(text, str)), "")
     if not question:
-        return _last_user_turn(prompt)
+        return last_user_turn(prompt)
     after = prompt.rpartition(question)[2] if question in prompt else ""
-    return question + _SPECIAL_TOKEN.split(after, 1)[0].rstrip()
+    return question + until_turn_ends(after).rstrip()
 
 
 _DUMPS: Mapping[frozenset[str], _DumpReader] = {

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from verifybench.core.answer_types import AnswerSubtype, AnswerType
 from verifybench.core.case import Reference
@@ -12,6 +13,8 @@ from verifybench.core.errors import DataError
 from verifybench.data.chat import completion_text, question_text
 from verifybench.data.columns import fold
 from verifybench.data.plain import Damaged, ListText
+
+Reader = Callable[[Any], Any]
 
 _TRUTH = {
     **dict.fromkeys(("true", "t", "1", "yes", "y", "correct", "right"), True),
@@ -59,6 +62,10 @@ def _reference(value: Any) -> Reference:
     return answers[0] if items is None else answers
 
 
+def reference_if_any(value: Any) -> Reference:
+    return "" if value is None else _reference(value)
+
+
 def as_list(value: Any) -> list[Any] | None:
     if isinstance(value, ListText):
         return value.items()
@@ -99,13 +106,13 @@ def _reward(value: Any) -> float | None:
 def _name(value: Any) -> str:
     """A type, a source or an id. It only sorts rows into groups, so any value will do."""
     if type(value) is str:
-        return value.strip()
+        return normalize("NFC", value.strip())
     if isinstance(value, list):
         return ", ".join(map(_name, value))
     return "" if value is None else str(value).strip()
 
 
-READERS: Mapping[str, Callable[[Any], Any]] = {
+READERS: Mapping[str, Reader] = {
     "question": _question,
     "reference": _reference,
     "completion": _completion,

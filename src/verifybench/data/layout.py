@@ -1,13 +1,13 @@
 """One record as rows, with its columns worked out once for each set of names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache, partial
 from typing import Any
 
 from verifybench.core.errors import DataError
 from verifybench.core.row import Row
 from verifybench.data.columns import MissingColumnError, Need, column_named, find_columns
-from verifybench.data.fields import READERS, answer_types
+from verifybench.data.fields import READERS, Reader, answer_types, reference_if_any
 from verifybench.data.options import read_options, with_options
 from verifybench.data.plain import Record, storable, too_deep
 
@@ -18,7 +18,10 @@ _OF_ONE_COMPLETION = ("label", "logged_reward")
 class RecordReader:
     """Reads the records of one pass over the data, whose names may differ from row to row."""
 
-    def __init__(self, need: Need, columns: Mapping[str, str]) -> None:
+    def __init__(
+        self, need: Need, columns: Mapping[str, str], *, needs_references: bool = True
+    ) -> None:
+        self._readers = _READERS if needs_references else _READERS | {"reference": reference_if_any}
         self._need = need
         self._columns = columns
         self._found: dict[str, str] = {}
@@ -42,23 +45,29 @@ class RecordReader:
             column = self._found[error.field]
             raise DataError(f"The {error.field} is missing: this row has no {column!r}.") from None
         self._found |= found
-        return _Layout(names, found, self._need)
+        return _Layout(names, found, self._need, self._readers)
 
 
 class _Layout:
-    def __init__(self, names: tuple[str, ...], found: dict[str, str], need: Need) -> None:
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        found: dict[str, str],
+        need: Need,
+        readers: Mapping[str, Reader],
+    ) -> None:
         self._found = found
         self._completion = found.get("completion", "")
         self._needs_question = "question" in need.value
         self._has_types = "answer_type" in found or "answer_subtype" in found
         self._extra = [name for name in names if name not in found.values()]
-        self._steps: list[tuple[str, str, Callable[[Any], Any]]] = []
+        self._steps: list[tuple[str, str, Reader]] = []
         for field, column in found.items():
             if column in names:
-                self._steps.append((field, column, _READERS[field]))
+                self._steps.append((field, column, readers[field]))
             else:
                 outer, *path = column.split(".")
-                self._steps.append((field, outer, partial(_nested, _READERS[field], path)))
+                self._steps.append((field, outer, partial(_nested, readers[field], path)))
 
     def rows(self, record: Record) -> list[Row]:
         completions = record.get(self._completion)
@@ -105,7 +114,7 @@ class _Layout:
         ]
 
 
-def _nested(read: Callable[[Any], Any], path: list[str], value: Any) -> Any:
+def _nested(read: Reader, path: list[str], value: Any) -> Any:
     for key in path:
         if isinstance(value, list):
             value = {str(index): item for index, item in enumerate(value)}

@@ -23,6 +23,7 @@ _QUOTED_LIST = re.compile(
 # Other backslashes are LaTeX, typed by someone who did not double them: `\frac` is no form feed.
 _ESCAPES = re.compile(r"""\\[\\"'/]|\\n(?![a-z])|(?:\\u[0-9a-fA-F]{4})+""")
 _SCALARS = frozenset({str, int, bool, type(None)})
+_PANDAS_NULLS = ("NAType", "NaTType")
 _INT64 = range(-(2**63), 2**63)
 
 
@@ -91,7 +92,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value.decode(errors="replace")
     if hasattr(value, "dtype"):
         return _from_array(value, depth)
-    return plain(str(value))
+    return None if type(value).__name__ in _PANDAS_NULLS else plain(str(value))
 
 
 def _from_array(value: Any, depth: int) -> Any:

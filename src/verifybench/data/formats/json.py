@@ -61,9 +61,7 @@ def decode_value(text: str) -> Any:
     try:
         return _LENIENT.decode(text)
     except json.JSONDecodeError as error:
-        raise DataError(
-            f"This is not valid JSON: {_cause(error)} at character {error.colno}."
-        ) from None
+        raise _invalid(error) from None
     except RecursionError:
         raise too_deep() from None
 
@@ -114,8 +112,10 @@ def _record(value: Any) -> Record:
     return record
 
 
-def _cause(error: json.JSONDecodeError) -> str:
-    return error.msg.removesuffix(" at").removesuffix(" starting")
+def _invalid(error: json.JSONDecodeError) -> DataError:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    found = error.doc[error.pos : error.pos + 30]
+    return DataError(f"This is not valid JSON: {cause} at {repr(found) if found else 'the end'}.")
 
 
 class _Scanner:
@@ -162,7 +162,7 @@ class _Scanner:
                 cut_short = error.pos > len(self._text) - 16 or "Unterminated" in error.msg
                 if not (cut_short and self._read_more()):
                     self._source.number += self._text.count("\n", self._at, error.pos)
-                    raise DataError(f"This is not valid JSON: {_cause(error)}.") from None
+                    raise _invalid(error) from None
             else:
                 self._advance(end)
                 return value

@@ -20,10 +20,14 @@ def _is_filled(cells: Cells) -> bool:
     return any(cell and not cell.isspace() for cell in cells)
 
 
+def _known(cells: Cells, source: Source) -> set[str]:
+    short = (cell.lstrip("\ufeff") for cell in cells if len(cell) < _LONGEST_NAME)
+    return {cell for cell in short if fold(cell) in source.known_names}
+
+
 def header_rank(cells: Cells, source: Source) -> tuple[int, bool]:
     """Higher for a row that is more like a header: by its known names, then by having columns."""
-    names = {fold(cell) for cell in cells if cell.strip() and len(cell) < _LONGEST_NAME}
-    return len(names & source.known_names), len(names) > 1
+    return len(_known(cells, source)), sum(bool(cell.strip()) for cell in cells) > 1
 
 
 def best_header(rows: Iterable[Cells], source: Source) -> Cells:
@@ -33,30 +37,41 @@ def best_header(rows: Iterable[Cells], source: Source) -> Cells:
 
 
 def read_table(source: Source, rows: Iterable[tuple[int, Cells]]) -> Iterator[Record]:
-    """Records from numbered rows of cells."""
+    """Records from numbered rows of cells. Tables joined end to end each keep their own header."""
     filled = ((number, cells) for number, cells in rows if _is_filled(cells))
     top = list(islice(filled, _HEADER_ROWS))
-    if not top:
-        return
-    header = best_header((cells for _, cells in top), source)
-    start = [cells for _, cells in top].index(header)
-    names = _distinct(header)
-    for source.number, cells in chain(top[start + 1 :], filled):
-        if cells[1:] == header[1:] and cells[0].lstrip("\ufeff") == header[0]:
-            continue
-        if _is_filled(cells[len(names) :]):
-            raise DataError(
-                f"The row has {len(cells)} cells, but the header has {len(names)}. "
-                "A cell that holds the separator needs double quotes around it."
-            )
-        yield {name: cell_value(cell) for name, cell in zip(names, cells, strict=False) if name}
+    best = best_header((cells for _, cells in top), source)
+    best_names = _known(best, source)
+    names: list[str] = []
+    marks: set[str] = set()
+    for source.number, cells in chain(top, filled):
+        if names:
+            is_header = len(marks) > 1 and marks <= {cells[0].lstrip("\ufeff"), *cells}
+        else:
+            known = _known(cells, source)
+            is_header = cells is best or (len(known) > 1 and known <= best_names)
+        if is_header:
+            names, marks = _distinct(cells), marks or _known(cells, source)
+        elif names:
+            yield _record(names, cells)
+
+
+def _record(names: list[str], cells: Cells) -> Record:
+    if len(cells) == 1 < len(names):
+        raise DataError(f"The row has one cell, {cells[0]!r:.80}, but the header has {len(names)}.")
+    if _is_filled(cells[len(names) :]):
+        raise DataError(
+            f"The row has {len(cells)} cells, but the header has {len(names)}. "
+            "A cell that holds the separator needs double quotes around it."
+        )
+    return {name: cell_value(cell) for name, cell in zip(names, cells, strict=False) if name}
 
 
 def _distinct(header: Cells) -> list[str]:
     """A repeated name gains stars, which `fold` drops, so that the clash is still noticed."""
     seen: dict[str, int] = {}
     names = []
-    for name in map(str.strip, header):
+    for name in (cell.lstrip("\ufeff").strip() for cell in header):
         repeats = seen[name] = seen.get(name, -1) + 1
         names.append(name and name + "*" * repeats)
     return names
