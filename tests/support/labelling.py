@@ -1,18 +1,44 @@
 """Labelling a workspace: through its store, or through the real server."""
 
 import subprocess
-import sys
 from contextlib import contextmanager
 from itertools import takewhile
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from support.commands import COMMAND
 
 from verifybench.annotate.desk import Desk
 from verifybench.annotate.labels import Label
 from verifybench.annotate.store import LabelStore
 from verifybench.core.answer_types import AnswerType
+from verifybench.core.row import Row
+
+RIGHT = Label(True, AnswerType.NUMERIC)
+WRONG = Label(False, AnswerType.NUMERIC)
+UNUSABLE = Label(None)
+HIDDEN = "hidden-"
+"""Starts every value of `sample_rows` that people must not see."""
+
+
+def sample_rows(count):
+    """Rows whose completion is right for even numbers, and that are pre-labelled so."""
+    return [
+        Row(
+            question=f"What is ${number} + {number}$?",
+            reference=str(2 * number),
+            completion=rf"It is $\boxed{{{2 * number + number % 2}}}$.",
+            label=number % 2 == 0,
+            model_labelled=True,
+            answer_type=f"{HIDDEN}type",
+            source=f"{HIDDEN}source",
+            completion_model=f"{HIDDEN}model",
+            question_id=f"{HIDDEN}{number}",
+            extra={"votes": f"{HIDDEN}votes"},
+        )
+        for number in range(count)
+    ]
 
 
 def desks_of(store):
@@ -35,7 +61,7 @@ def serving(workspace, *options, port=0):
     """Run `verifybench annotate`. Gives its `process`, `url`, `port` and `links` by name."""
     for module in ("fastapi", "uvicorn"):
         pytest.importorskip(module, reason="needs the server extra")
-    command = [sys.executable, "-m", "verifybench", "annotate", workspace, "--port", str(port)]
+    command = [*COMMAND, "annotate", workspace, "--port", str(port)]
     with subprocess.Popen(
         [*command, *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:

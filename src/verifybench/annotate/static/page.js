@@ -15,19 +15,16 @@ let draft = {};
 let busy = false;
 let problem = null;
 let poll = null;
-let lastPress = null;
-let slip = { button: null, until: 0 };
+let lastPress = { button: null, ignoredUntil: 0 };
 
 async function send(path, body, failure) {
   if (busy) return;
   busy = true;
   clearTimeout(poll);
-  const button = lastPress;
-  lastPress = null;
   if (path === "label") byId("saved").textContent = "Saving…";
   try {
     show(await call("POST", path, body));
-    slip = { button, until: performance.now() + SLIP_MS };
+    if (body) lastPress.ignoredUntil = performance.now() + SLIP_MS;
   } catch (error) {
     problem = error.isRefusal
       ? { failure, error, action: "Continue", resume: load }
@@ -82,8 +79,8 @@ function draw() {
   byId("choices").disabled = !task;
   byId("prompt").textContent = task ? prompt() : "";
   if (problem) byId("saved").textContent = "";
-  else if (withdrawn) byId("saved").textContent = "Taken back. Label this row again.";
-  else byId("saved").textContent = last ? `Last saved: ${last.words}` : "";
+  else if (withdrawn) byId("saved").textContent = "Undone. Label it again.";
+  else byId("saved").textContent = last ? `Saved: ${last.words}` : "";
 
   for (const button of choiceButtons) {
     const chosen = draft[button.name];
@@ -100,8 +97,8 @@ function prompt() {
 
 function onPress(button, act) {
   button.addEventListener("click", ({ detail: byPointer }) => {
-    if (busy || (button === slip.button && performance.now() < slip.until)) return;
-    lastPress = button;
+    if (busy || (button === lastPress.button && performance.now() < lastPress.ignoredUntil)) return;
+    lastPress = { button, ignoredUntil: 0 };
     act(button);
     // Otherwise the space bar would press this button again on the next row.
     if (byPointer) focusCompletion();

@@ -7,11 +7,6 @@ const row = document.getElementById("row");
 export function showRow(task, html) {
   row.innerHTML = html;
   row.dataset.task = task ?? "";
-  // Answers stand at the end, in a worked reference too.
-  for (const scroller of row.querySelectorAll(".reference .scroller, .completion .scroller")) {
-    scroller.scrollTop = scroller.scrollHeight;
-  }
-  scrollTo(0, 0);
   focusCompletion();
 }
 
@@ -41,5 +36,10 @@ async function unfold(fold) {
   scroller.scrollTop += box.bottom - view.top - view.height * 0.7;
 }
 
+function onToggle({ target: fold }) {
+  if (fold.open) unfold(fold);
+  else fold.closest(".scroller").scrollTop = 0; // Back to where the pane began.
+}
+
 // Toggle events don't bubble, so they are caught on the way down.
-row.addEventListener("toggle", ({ target }) => target.open && unfold(target), true);
+row.addEventListener("toggle", onToggle, true);

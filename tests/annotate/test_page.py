@@ -1,0 +1,187 @@
+"""The page, in a real browser against the real command."""
+
+import re
+
+import pytest
+from support.commands import read_jsonl, run_json
+from support.labelling import RIGHT, WRONG, sample_rows, serving
+
+from verifybench.annotate.store import task_id
+from verifybench.core.row import Row
+
+sync_api = pytest.importorskip("playwright.sync_api", reason="needs playwright")
+expect = sync_api.expect
+expect.set_options(timeout=30_000)
+
+TEAM = ("--annotator", "ana", "--annotator", "ben", "--adjudicator", "cleo")
+PAST_A_SLIP_MS = 450
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link in a window of its own. No page may raise or break its security policy."""
+    pages, faults = [], []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(link, **options):
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", note_violation)
+        page.goto(link)
+        page.wait_for_selector(".pane, .idle, #problem:visible")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
+
+
+def press(page, keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def shown_task(page):
+    return page.locator("#row").get_attribute("data-task")
+
+
+def give(page, keys):
+    """Press keys that save or undo a label, and wait for the next screen."""
+    before = page.locator("#count").inner_text()
+    press(page, keys)
+    expect(page.locator("#count")).not_to_have_text(before)
+
+
+def label_truly(page, store, wrongly=()):
+    while task := shown_task(page):
+        give(page, "ar" if store.row(task).label != (task in wrongly) else "aw")
+
+
+def test_two_annotators_and_an_adjudicator_reach_the_export(store, workspace, visit, tmp_path):
+    disputed = task_id(sample_rows(3)[1])
+    with serving(workspace, *TEAM) as server:
+        ana, ben, cleo = map(visit, server.links.values())
+        expect(cleo.get_by_text("No disagreement is waiting")).to_be_visible()
+        expect(ana.locator(".completion math menclose")).to_be_visible()
+        label_truly(ana, store)
+        label_truly(ben, store, wrongly=[disputed])
+        expect(ben.get_by_text("Nothing is left for you")).to_be_visible()
+
+        expect(cleo.locator(".said")).to_have_text(["Wrong, Numeric", "Right, Numeric"])
+        assert shown_task(cleo) == disputed
+        for button in ("Numeric", "Integer", "Wrong"):
+            cleo.get_by_role("button", name=button).click()
+        expect(cleo.locator("#count")).to_have_text("1 done, 0 left")
+
+    status = run_json("annotate", workspace, "--export", "hard.jsonl", cwd=tmp_path)
+    assert (status["progress"]["settled"], status["progress"]["adjudicated"]) == (3, 1)
+    assert status["agreement"]["correctness_kappa"] == 0
+    rows = {row["answer"]: row for row in read_jsonl(tmp_path / "hard.jsonl")}
+    assert [rows[answer]["gold_correct"] for answer in "024"] == [True, False, True]
+    assert rows["0"]["annotator"] == ["ana", "ben"]
+    assert rows["2"]["annotator"] == ["ana", "ben", "cleo"]
+    assert rows["2"]["answer_subtype"] == "A1 - Integer"
+    scored = run_json("eval", "hard.jsonl", "-v", "rules", cwd=tmp_path)
+    assert (scored["verifiers"][0]["total_correct"], scored["data"]["model_labelled"]) == (3, 0)
+
+
+def test_markup_stays_text_and_the_token_stays_out_of_addresses(store, workspace, visit):
+    markup = '<img src="missing.png"><script>document.title = "ran"</script><b>4</b>'
+    in_maths = rf"$\text{{{markup}}}$"
+    completion = f"{markup} {in_maths} {'so ' * 200}</think>{markup} {in_maths}"
+    store.set_queue([Row(question=markup, reference=(markup, in_maths), completion=completion)])
+    with serving(workspace) as server:
+        link = server.links["annotator-1"]
+        page = visit(link)
+        requests = []
+        page.on("request", lambda request: requests.append(request))
+        page.reload()
+        page.get_by_role("button", name="Thinking").click()
+        for part in (".question", ".reference", ".completion", ".fold"):
+            expect(page.locator(part)).to_contain_text(markup)
+        assert page.locator("#row :is(img, script, b)").count() == 0
+        assert page.title() != "ran"
+        for request in requests:
+            assert request.url.startswith(server.url)
+            assert link.partition("#")[2] not in request.url
+            assert not request.all_headers().get("referer")
+
+
+def test_slips_of_the_hand_label_nothing_and_undo_goes_back(store, workspace, visit):
+    with serving(workspace) as server:
+        page = visit(server.links["annotator-1"])
+        # The page's clock stands still, so that a busy machine can't slow the double press.
+        page.clock.install(time=0)
+        page.clock.pause_at(10_000)
+        first = shown_task(page)
+        give(page, "x")
+        press(page, "x")
+        page.clock.run_for(PAST_A_SLIP_MS)
+        page.keyboard.press("Control+x")
+        page.keyboard.down("w")
+        page.keyboard.press("Escape")
+        page.keyboard.down("w")  # Held down, so it repeats.
+        page.keyboard.up("w")
+        press(page, "b")
+        expect(page.locator("#choices [aria-pressed=true]")).to_have_text(["B Expression"])
+        assert store.progress().labelled_once == 1
+
+        give(page, "u")
+        assert (shown_task(page), store.labels(first)) == (first, {})
+        give(page, "WA")
+        assert store.labels(first) == {"annotator-1": WRONG}
+        expect(page.locator("#saved")).to_have_text("Saved: Wrong, Numeric")
+
+
+def test_a_second_tab_cannot_overwrite_the_first(store, workspace, visit):
+    with serving(workspace) as server:
+        one, other = (visit(server.links["annotator-1"]) for _ in range(2))
+        task = shown_task(one)
+        give(one, "ar")
+        press(other, "aw")
+        expect(other.get_by_role("alert")).to_contain_text(re.compile("Not saved.*already"))
+        assert shown_task(other) == task
+        give(other, ["Enter"])
+        assert shown_task(other) == shown_task(one) != task
+        assert store.labels(task) == {"annotator-1": RIGHT}
+
+
+def test_a_failed_save_holds_the_page_until_the_server_is_back(store, workspace, visit):
+    with serving(workspace) as server:
+        page = visit(server.links["annotator-1"])
+    task = shown_task(page)
+    press(page, "ar")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    assert (shown_task(page), store.labels(task)) == (task, {})
+
+    with serving(workspace, port=server.port) as again:
+        assert again.links == server.links
+        give(page, ["Enter"])
+        expect(page.get_by_role("alert")).to_be_hidden()
+        assert store.labels(task) == {"annotator-1": RIGHT}
+        expect(visit(again.url).get_by_role("alert")).to_contain_text("link is not valid")
+
+
+def test_the_end_of_a_very_long_completion_is_in_view(store, workspace, visit):
+    thinking, reply = "Perhaps $x^2$.\n\n" * 100_000, "A step.\n\n" * 500
+    completion = f"<think>{thinking}That was all.</think>{reply}So $\\boxed{{4}}$."
+    store.set_queue([Row(question="Why?\n" * 99, reference="4", completion=completion)])
+    with serving(workspace) as server:
+        page = visit(server.links["annotator-1"])
+        for width, height in [(1366, 768), (390, 700)]:
+            page.set_viewport_size({"width": width, "height": height})
+            for part in (".completion menclose", ".reference .text", ".verdicts"):
+                expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        assert len(page.content()) < 50_000
+        press(page, "t")
+        expect(page.locator(".fold .fold summary")).to_contain_text("Earlier text")
+        expect(page.locator(".fold .text")).to_contain_text("That was all.")
+        press(page, "t")
+        expect(page.locator(".completion menclose")).to_be_in_viewport()
+        press(page, "l")
+        expect(page.get_by_text(r"$\boxed{4}$")).to_be_visible()
