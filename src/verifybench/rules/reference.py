@@ -1,0 +1,130 @@
+"""Read the answer that a reference gives, and tell its kind. It may be a whole worked solution."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from verifybench.rules import kinds
+from verifybench.rules.compare import dates
+from verifybench.rules.compare.maths import reads_as_maths
+from verifybench.rules.extract.find import LONGEST_ANSWER, statements
+from verifybench.rules.extract.labels import is_label, only_letters
+from verifybench.rules.extract.numerals import is_numeral_list
+from verifybench.rules.extract.spans import has_prose
+from verifybench.rules.extract.statement import Statement
+from verifybench.rules.extract.states import state_of
+from verifybench.rules.kinds import Kind
+from verifybench.rules.markup import plain, trimmed, without_emphasis
+from verifybench.rules.question import Question
+
+_MARKS = re.compile(r"boxed|fbox|[Aa]nswer|ANSWER|####|答|故选|correct (?:option|choice)")
+_SECOND_SENTENCE = re.compile(r"\n|[a-z\d$]{2}[.!?] [A-Z][a-z]* [a-z$\d]")
+_NUMBER_OR_FORMULA = re.compile(r"[-+($\[]*+(?:\d|\\(?!text|math[rb]|mbox))[^A-Z]*+")
+_NOT_A_VALUE = re.compile(r"[①-⑳⑴-⑼Ⅰ-Ⅻ]|\) ?\(\d\)|circled|\d[-/.]\d+[-/.]\d|\d ?[ap]\.?m\b")
+_LABELLED = re.compile(
+    r"(?i:option |choice )?(?:\([A-Za-z]\)|[A-Z][.:)])(?: |\Z)|(?i:option) [A-Z]\b"
+)
+_SEVERAL = re.compile(r",(?!\d{3}\b)|;|\b(?:and|or)\b|\\pm|±")
+_ASKS_VALUE = re.compile(
+    r"(?i)\b(?:how (?:many|much|long|far|old|fast)|find|compute|calculate|evaluate|solve|simplify"
+    r"|value|percent\w*|probability|ratio|area|number|sum|total|average|fraction)\b"
+)
+_STATES_VALUE = re.compile(
+    r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
+)
+_OPENS_WITH_STATE = re.compile(r"(?i)(?:yes|no|true|false)[,.;:] (?!yes\b|no\b|true\b|false\b)")
+_LONGEST_BARE = 300
+_MOST_PLACES = 3
+
+
+class Expected(NamedTuple):
+    kind: Kind
+    text: str
+    certain: bool = True
+
+
+def read_expected(reference: str, question: Question) -> Expected | None:
+    if not reference:
+        return None
+    if reference.isdecimal():
+        return Expected(kinds.VALUE, reference)
+    first = None
+    places = () if _is_bare(reference) else islice(statements(reference, question), _MOST_PLACES)
+    for statement in places:
+        first = first or statement
+        if expected := _unless_text(statement, question):
+            return expected
+        if statement.binding:
+            break
+    if first is None:
+        first = Statement(reference)
+        if expected := _unless_text(first, question):
+            return expected
+    return Expected(kinds.TEXT, trimmed(without_emphasis(first.text)) or first.text, first.certain)
+
+
+def _is_bare(reference: str) -> bool:
+    """Whether the reference is its answer, and not a solution that leads to it."""
+    if len(reference) > _LONGEST_BARE:
+        return "boxed" not in reference and not has_prose(reference[-_LONGEST_BARE:])
+    if _MARKS.search(reference):
+        return False
+    return not _SECOND_SENTENCE.search(reference) or not has_prose(reference)
+
+
+def _unless_text(statement: Statement, question: Question) -> Expected | None:
+    if len(statement.text) > LONGEST_ANSWER:
+        return Expected(kinds.VALUE, statement.text)
+    kind = _kind(statement, question)
+    answer = kind and kind.read(statement, question)
+    if kind is None or answer is None:
+        return None
+    if kind is kinds.VALUE and _SEVERAL.search(answer.text):
+        kind = kinds.VALUES
+    return Expected(kind, answer.text, answer.certain and statement.certain)
+
+
+def _kind(statement: Statement, question: Question) -> Kind | None:
+    source = statement.text
+    # Most references are plainly mathematics, and skip the tests below.
+    if _NUMBER_OR_FORMULA.fullmatch(source) and not (
+        _NOT_A_VALUE.search(source) or has_prose(source)
+    ):
+        return kinds.VALUE
+    text = trimmed(plain(source))
+    if _names_option(text, question):
+        return kinds.CHOICE
+    if is_numeral_list(source):
+        return kinds.NUMERALS
+    if state_of(text) or _OPENS_WITH_STATE.match(text):
+        return kinds.STATE
+    if dates.is_date(text) or dates.is_time(text):
+        return None
+    return kinds.VALUE if _is_mathematical(statement, text, question) else None
+
+
+def _names_option(text: str, question: Question) -> bool:
+    groups = only_letters(text)
+    if not (groups or text[:1].isupper() or _LABELLED.match(text)):
+        return False
+    options = question.options
+    if groups and all(is_label(letter, options) for letter in "".join(groups)):
+        # Without options, "BD" is a selection, but "DB" and "x" are not.
+        in_order = all(list(group) == sorted(set(group)) for group in groups)
+        return bool(options) or (in_order and (text != text.lower() or text[0] == "("))
+    if _LABELLED.match(text):
+        return bool(options) or (text[0] == "(" and text[1].isupper())
+    return text[0] in options and text[1:].strip(" .") == options[text[0]].strip(" .")
+
+
+def _is_mathematical(statement: Statement, text: str, question: Question) -> bool:
+    source = trimmed(without_emphasis(statement.text))
+    if reads_as_maths(source):
+        return True
+    if not has_prose(text):
+        return any(sign in source for sign in "\\=^") and any(map(str.isalnum, text))
+    if len(text.split()) < 3:
+        return False
+    is_worked = not statement.marked
+    asks_value = _ASKS_VALUE.search(question.asking) or (is_worked and not question.text)
+    return bool(_STATES_VALUE.search(source) or (asks_value and any(map(str.isdigit, text))))
