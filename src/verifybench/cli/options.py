@@ -144,7 +144,7 @@ def column_map(pairs: list[str] | None) -> dict[str, str]:
     columns = {}
     for pair in pairs or ():
         field, equals, column = pair.partition("=")
-        if not (field and equals and column):
+        if not (field and equals):
             raise ConfigError(f"--column takes FIELD=COLUMN, as in reference=gold, not '{pair}'.")
         columns[field.strip()] = column
     return columns
