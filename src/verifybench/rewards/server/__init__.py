@@ -1,0 +1,1 @@
+"""The reward server. `limits` and `credentials` import without the `server` extra."""

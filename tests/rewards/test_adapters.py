@@ -1,0 +1,288 @@
+"""What every adapter must do, then what is particular to each."""
+
+import asyncio
+import json
+import multiprocessing
+import pickle
+import runpy
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from support.scripted_server import error
+from support.toy_verifiers import Obedient, Ranker
+
+from verifybench.core.errors import ConfigError, DataError, ProviderError
+from verifybench.core.failure import FailureError
+from verifybench.core.verdict import Verdict
+from verifybench.rewards import openrlhf, slime, trl, verl
+
+RIGHT, WRONG = r"So it is \boxed{4}.", r"So it is \boxed{5}."
+THINKING_PROMPT = "<｜User｜>What is 2 + 2?<｜Assistant｜><think>\n"
+YES = "Final Judgment: Yes"
+
+
+def sample(response, label="4", prompt="What is 2 + 2?"):
+    return SimpleNamespace(prompt=prompt, response=response, label=label, remove_sample=False)
+
+
+def with_verl(prompt, completion, reference, **settings):
+    extra_info = {"prompt": prompt}
+    return verl.compute_score("sums", completion, reference, extra_info, **settings)["score"]
+
+
+def with_trl(prompt, completion, reference, **settings):
+    return trl.Reward(**settings)(prompts=[prompt], completions=[completion], answer=[reference])[0]
+
+
+def with_openrlhf(prompt, completion, reference, **settings):
+    return openrlhf.Reward(**settings)([prompt + completion], [prompt], [reference])["rewards"]
+
+
+def with_slime(prompt, completion, reference, **settings):
+    args = SimpleNamespace(verifybench=settings)
+    return asyncio.run(slime.reward(args, sample(completion, reference, prompt)))
+
+
+@pytest.fixture(params=[with_verl, with_trl, with_openrlhf, with_slime])
+def grade(request):
+    return request.param
+
+
+class Recorder(Obedient):
+    """Accepts everything."""
+
+    def __init__(self):
+        super().__init__()
+        self.cases = []
+
+    def __call__(self, case):
+        self.cases.append(case)
+        return Verdict(True)
+
+
+def test_right_and_wrong(grade):
+    assert grade("What is 2 + 2? ", RIGHT + "<|im_end|>", np.int64(4)) == 1.0
+    assert grade("What is 2 + 2? ", RIGHT, ["four", 4]) == 1.0
+    assert grade("What is 2 + 2? ", WRONG, 4) == 0.0
+    assert grade(r"Is it \boxed{4}? ", "", 4) == 0.0
+
+
+def test_the_verifier_sees_the_question_and_no_template(grade):
+    verifier = Recorder()
+    grade(THINKING_PROMPT, "Hm.</think>4 \ud83d<｜end▁of▁sentence｜>", 4, verifier=verifier)
+    (case,) = verifier.cases
+    assert (case.question, case.reference) == ("What is 2 + 2?", "4")
+    assert case.completion == "<think>\nHm.</think>4 \ufffd"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "settings"), [(THINKING_PROMPT, {}), ("What is 2 + 2? ", {"opened_thinking": True})]
+)
+def test_unclosed_thinking_is_no_answer_for_any_verifier(grade, prompt, settings):
+    assert grade(prompt, RIGHT, 4, verifier=Recorder(), **settings) == 0.0
+    assert grade(prompt, f"{WRONG}</think>{RIGHT}", 4, **settings) == 1.0
+    assert grade(prompt, f"{RIGHT}</think>{WRONG}", 4, **settings) == 0.0
+
+
+def test_a_prompt_that_only_mentions_thinking_opens_none(grade):
+    assert grade("Reason after <think>, then answer. ", RIGHT, 4) == 1.0
+
+
+@pytest.mark.parametrize(
+    ("completion", "reference", "raised"),
+    [("f", "4", FailureError), ("", "4", FailureError), ("a", None, DataError)],
+    ids=["failure", "crash", "no reference"],
+)
+def test_no_verdict_is_never_a_silent_zero(grade, caplog, completion, reference, raised):
+    def attempt(**settings):
+        return grade("Q? ", completion, reference, verifier=Obedient(), **settings)
+
+    if grade is with_trl:
+        assert attempt() is None
+    with pytest.raises(raised):
+        attempt(**{"fallback": "raise"} if grade is with_trl else {})
+    assert attempt(fallback=-0.5) == -0.5
+    assert "no verdict, and the fallback -0.5" in caplog.text
+
+
+def test_a_judge_that_serves_nothing_stops_even_a_trainer_that_skips(grade, scripted):
+    judge = {"verifier": "judge:m", "base_url": scripted(lambda _: error(401)).url}
+    with pytest.raises(ProviderError):
+        grade("Q? ", RIGHT, 4, **judge)
+    assert grade("Q? ", RIGHT, 4, fallback=0.25, **judge) == 0.25
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"verifier": Ranker()}, "reward model"),
+        ({"verifier": "rule"}, "Did you mean 'rules'"),
+        ({"verifer": "math-verify"}, "no setting 'verifer'"),
+        ({"fallback": float("nan")}, "finite number"),
+        ({"opened_thinking": "no"}, "true or false"),
+    ],
+)
+def test_bad_settings_are_refused(grade, settings, message):
+    with pytest.raises(ConfigError, match=message):
+        grade("Q? ", RIGHT, 4, **settings)
+
+
+@pytest.mark.parametrize("grade", [with_verl, with_openrlhf])
+def test_skipping_is_refused_where_it_is_impossible(grade):
+    with pytest.raises(ConfigError, match="no rollout can be skipped"):
+        grade("Q? ", RIGHT, 4, fallback="skip")
+
+
+def test_adapters_import_no_trainer_and_no_server():
+    code = (
+        "import sys; from verifybench.rewards import openrlhf, slime, trl, verl;"
+        "print({'fastapi', 'openai', 'torch', 'trl', 'verl'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_used_reward_works_in_threads_a_fork_and_a_pickle(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("def same(question, reference, completion): return reference == completion")
+    reward = trl.Reward(f"python:{file}:same", workers=1)
+
+    def check(function=reward):
+        assert function(prompts=["", ""], completions=["4", "5"], answer=[4, 4]) == [1.0, 0.0]
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(check, [reward] * 32))
+    child = multiprocessing.get_context("fork").Process(target=check)
+    child.start()
+    child.join(120)
+    child.kill()
+    assert child.exitcode == 0
+    check()
+    check(pickle.loads(pickle.dumps(reward)))
+
+
+@pytest.mark.parametrize(
+    "function", [verl.compute_score, trl.reward, openrlhf.reward_func, slime.reward]
+)
+def test_the_defaults_pickle(function):
+    assert type(pickle.loads(pickle.dumps(function))) is type(function)
+
+
+def together(count):
+    """A judge that answers only once `count` requests are waiting."""
+    barrier = threading.Barrier(count, timeout=60)
+    return lambda _: (barrier.wait(), YES)[1]
+
+
+def test_trl_asks_a_judge_about_a_batch_at_once(scripted):
+    server = scripted(together(4))
+    reward = trl.Reward("judge:m", base_url=server.url, concurrency=4)
+    assert reward(prompts=["Q"] * 8, completions=list("12345678"), answer=[4] * 8) == [1.0] * 8
+    assert server.most_in_flight == 4
+
+
+def test_slime_never_blocks_its_event_loop(scripted):
+    settings = {"verifier": "judge:m", "base_url": scripted(together(4)).url, "concurrency": 4}
+    args = SimpleNamespace(verifybench=settings)
+
+    async def rollout():
+        return await asyncio.gather(*(slime.reward(args, sample(text)) for text in "1234"))
+
+    assert asyncio.run(rollout()) == [1.0] * 4
+
+
+def test_slime_takes_lists_and_reward_keys():
+    args = SimpleNamespace(reward_key="score", eval_reward_key="acc")
+    rewards = asyncio.run(slime.reward(args, [sample(RIGHT), sample(WRONG)]))
+    assert rewards == [{"score": 1.0, "acc": 1.0}, {"score": 0.0, "acc": 0.0}]
+    assert asyncio.run(slime.reward(None, [])) == []
+
+
+def test_slime_skips_on_request_without_moving_the_mean():
+    samples = [sample(RIGHT), sample(WRONG), sample(RIGHT, label=None)]
+    args = SimpleNamespace(verifybench={"fallback": "skip"})
+    assert asyncio.run(slime.reward(args, samples)) == [1.0, 0.0, 0.5]
+    assert [one.remove_sample for one in samples] == [False, False, True]
+
+
+def test_verl_gets_the_same_numeric_keys_for_every_sample():
+    scores = [
+        verl.compute_score("", text, truth, None, fallback=0.0, reward_router_address="")
+        for text, truth in [(RIGHT, 4), (WRONG, 4), ("", 4), (RIGHT, None)]
+    ]
+    assert len({tuple(score) for score in scores}) == 1
+    assert {type(value) for score in scores for value in score.values()} == {float}
+    assert [[score[key] for score in scores] for key in ("acc", "no_answer", "failed")] == [
+        [1, 0, 0, 0],
+        [0, 0, 1, 0],
+        [0, 0, 0, 1],
+    ]
+
+
+@pytest.mark.parametrize(
+    "extra_info",
+    [
+        {"index": 3, "question": "Q?"},
+        {"question": None, "input": [1, 2], "problem": "Q?"},
+        {"question": "Q", "raw_prompt": np.array([{"role": "user", "content": "Q?"}])},
+    ],
+)
+def test_verl_finds_the_question(extra_info):
+    verifier = Recorder()
+    verl.compute_score("", RIGHT, 4, extra_info, verifier=verifier)
+    assert verifier.cases[0].question == "Q?"
+
+
+def test_a_template_that_seems_to_open_thinking_is_pointed_out():
+    code = "from verifybench.rewards.verl import compute_score as f; f('', 'a</think>4', 4)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "set opened_thinking" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"solution": ["4"]},
+        {"Ground Truth": np.array([4])},
+        {"label": [4]},
+        {"answer": [4], "solution": ["5"], "verifier": ["a column, not a setting"]},
+        {"reward_model": [{"style": "rule", "ground_truth": "4"}]},
+    ],
+)
+def test_trl_finds_the_reference(columns):
+    assert trl.reward(prompts=["Q"], completions=[RIGHT], trainer_state=None, **columns) == [1.0]
+
+
+def test_trl_says_when_it_cannot_find_the_reference():
+    batch = {"prompts": ["Q"], "completions": [RIGHT]}
+    with pytest.raises(DataError, match=r"No column holds the reference.*'result'"):
+        trl.reward(**batch, result=[4])
+    with pytest.raises(DataError, match="'answer' or 'target'"):
+        trl.reward(**batch, answer=[4], target=[5])
+    assert trl.Reward(column="result")(**batch, result=[4], answer=[5]) == [1.0]
+
+
+def test_trl_reads_chat_messages():
+    asked = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "2 + 2?"}]
+    started = [*asked, {"role": "assistant", "content": "<think>"}]
+    replies = [
+        {"reasoning_content": WRONG, "content": RIGHT},
+        {"reasoning_content": RIGHT, "content": ""},
+        {"content": RIGHT},
+    ]
+    completions = [[{"role": "assistant", **reply}] for reply in replies]
+    assert trl.reward([asked] * 3, completions, answer=[4] * 3) == [1.0, 0.0, 1.0]
+    assert trl.reward([started] * 3, completions, answer=[4] * 3) == [1.0, 0.0, 0.0]
+
+
+def test_openrlhf_loads_the_file_and_gets_json():
+    reward_func = runpy.run_path(openrlhf.__file__)["reward_func"]
+    reply = json.loads(json.dumps(reward_func(["Q " + RIGHT, "Q " + WRONG], ["Q "] * 2, [4, 4])))
+    assert reply["rewards"] == reply["scores"] == [1.0, 0.0]
+    assert reply["extra_logs"]["failed"] == [0.0, 0.0]
+    with pytest.raises(DataError, match="1 queries, 1 prompts and 0 labels"):
+        reward_func(["Q"], ["Q"], [])
