@@ -1,7 +1,5 @@
-"""Requests to one server, through the openai SDK, which retries and honours Retry-After."""
+"""A model on a server, and whether its trouble costs one row or stops the run."""
 
-import json
-import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -11,33 +9,22 @@ import msgspec
 
 from verifybench.core.errors import ProviderError
 from verifybench.core.failure import Cause, Failure, FailureError
-from verifybench.core.text import shortened
 from verifybench.core.verdict import Usage
 from verifybench.models.address import Address
 from verifybench.models.lazy import Lazy
 from verifybench.models.reply import Message, Reply
-from verifybench.models.settings import KEY_VARIABLE, ModelSettings
+from verifybench.models.settings import ModelSettings
 from verifybench.models.trouble import TroubleError
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from verifybench.models.client import Client
 
 Shape = TypeVar("Shape")
 
-_CONNECT_SECONDS = 10
 _TRIAL_SECONDS = 60
-_MESSAGE_LENGTH = 500
 _FAILURES_BEFORE_DOUBT = 8
 _TRIAL = [Message(role="user", content="Reply with the word OK.")]
 _ROW_CAUSES = (Cause.CONTEXT_OVERFLOW, Cause.REFUSAL)
-_PLAIN_HEADERS = {
-    "accept",
-    "accept-encoding",
-    "content-length",
-    "content-type",
-    "host",
-    "user-agent",
-}
 _ADVICE = {
     Cause.REJECTED_REQUEST: "Check the model's name and settings.",
     Cause.CONTEXT_OVERFLOW: "Lower max_tokens.",
@@ -92,22 +79,7 @@ class Endpoint(ABC):
 
     def post(self, url: str, body: Mapping[str, Any], shape: type[Shape]) -> Shape:
         """The response as a `shape`, or `TroubleError`."""
-        import openai
-
-        try:
-            content = self._client.get().post(url, cast_to=bytes, body=body)
-        except openai.APITimeoutError:
-            said = f"no reply within {self.settings.timeout:g} s"
-            raise TroubleError(said, timed_out=True) from None
-        except openai.APIConnectionError as error:
-            raise TroubleError(self._quoted(f"connection failed: {error.__cause__}")) from None
-        except openai.APIStatusError as error:
-            raise TroubleError(self._quoted(_said(error.body)), error.status_code) from None
-        text = self.address.without_secrets(content.decode(errors="replace"), spare_words=True)
-        try:
-            response = msgspec.convert(_parsed(text), shape)
-        except ValueError:
-            raise TroubleError(self._quoted(f"an unexpected response: {text}"), 200) from None
+        response = self._client.get().exchange(url, body, shape)
         self._failures_in_a_row, self._has_answered = 0, True
         return response
 
@@ -160,59 +132,8 @@ class Endpoint(ABC):
             return "Redirects are not followed, so give the URL that it leads to."
         return ""
 
-    def _quoted(self, text: str) -> str:
-        return shortened(self.address.without_secrets(text), _MESSAGE_LENGTH)
 
+def _connect(address: Address, settings: ModelSettings) -> "Client":
+    from verifybench.models.client import Client
 
-def _connect(address: Address, settings: ModelSettings) -> "OpenAI":
-    import openai
-
-    # The limits' class belongs to whichever HTTP library this release of the SDK is built on.
-    limits = type(openai.DEFAULT_CONNECTION_LIMITS)(
-        max_connections=None, max_keepalive_connections=settings.concurrency
-    )
-    authorization = address.authorization()
-    address.keep_out_of_logs()
-
-    def set_headers(request: Any) -> None:
-        # The SDK adds headers from OPENAI_* variables, which belong with OPENAI_API_KEY alone.
-        if address.key_variable != KEY_VARIABLE:
-            for name in set(request.headers) - _PLAIN_HEADERS:
-                del request.headers[name]
-        request.headers.pop("authorization", None)
-        if authorization:
-            request.headers["authorization"] = authorization
-
-    # A redirect would send the rows to a host that the user did not choose.
-    http = openai.DefaultHttpxClient(
-        limits=limits, follow_redirects=False, event_hooks={"request": [set_headers]}
-    )
-    client = openai.OpenAI(
-        api_key="unused",
-        base_url=address.url,
-        default_query=address.query,
-        timeout=openai.Timeout(settings.timeout, connect=min(settings.timeout, _CONNECT_SECONDS)),
-        max_retries=settings.retries,
-        http_client=http,
-    )
-    weakref.finalize(client, http.close).atexit = False
-    return client
-
-
-def _parsed(text: str) -> object:
-    try:
-        return msgspec.json.decode(text)
-    except msgspec.DecodeError:
-        # A reply may end in half a surrogate pair, which only the standard parser lets through.
-        return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
-
-
-def _said(body: object) -> str:
-    """The message in an error's body, followed by the codes that servers give beside it."""
-    if not isinstance(body, dict):
-        return str(body or "no explanation")
-    message = body.get("message") or body.get("detail") or body
-    codes = dict.fromkeys(
-        body.get(name) for name in ("type", "code", "param") if isinstance(body.get(name), str)
-    )
-    return f"{message} [{', '.join(map(str, codes))}]" if codes else str(message)
+    return Client(address, settings)

@@ -67,7 +67,7 @@ class _Completion(Response):
 class ServedChat(Endpoint):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
-        self._path = "/chat/completions" if settings.chat else "/completions"
+        self._url = self.address.url + ("/chat/completions" if settings.chat else "/completions")
         self._concessions: frozenset[_Concession] = frozenset()
 
     def ask(self, messages: Sequence[Message], sample: int) -> Reply:
@@ -88,7 +88,7 @@ class ServedChat(Endpoint):
         while True:
             body = self._body(messages, sample, concessions)
             try:
-                completion = self.post(self._path, body, _Completion)
+                completion = self.post(self._url, body, _Completion)
             except TroubleError as trouble:
                 for concession in _called_for(trouble):
                     if self._body(messages, sample, concessions | {concession}) != body:
@@ -135,7 +135,7 @@ class ServedChat(Endpoint):
         *earlier, last = messages
         longer = [*earlier, Message(role=last["role"], content=last["content"] + _PADDING)]
         body = self._body(longer, 0, self._concessions) | {"max_tokens": 1}
-        return self.post(self._path, body, _Completion).counted().prompt_tokens <= read
+        return self.post(self._url, body, _Completion).counted().prompt_tokens <= read
 
 
 def _called_for(trouble: TroubleError) -> Iterator[_Concession]:

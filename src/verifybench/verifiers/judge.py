@@ -1,5 +1,6 @@
 """A language model as a verifier. A trained verifier is one with its own prompt and labels."""
 
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -108,10 +109,10 @@ class Judge(ModelVerifier):
         system = self._settings.system
         messages = [Message(role="system", content=system)] if system else []
         messages.append(Message(role="user", content=prompts.fill(self._template, values)))
-        shown = "\n".join(values.values())
-        reply = self.model(messages, check=lambda reply: self._read(reply, shown))
+        decision = cache(partial(self._read, shown="\n".join(values.values())))
+        reply = self.model(messages, check=decision)
         return Verdict(
-            self._read(reply, shown),
+            decision(reply),
             reason=Reason.JUDGED,
             extracted=extracted,
             detail=reply.text,
