@@ -1,21 +1,78 @@
-"""Compare two answers as mathematics."""
+"""Compare two answers as mathematics. docs/notation.md says what is read and what is equal."""
+
+from collections.abc import Callable
+from functools import cache
 
 from verifybench.core.answer_types import AnswerSubtype
 from verifybench.core.reason import Reason
 from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.numerals import compare_numerals, is_numeral
+from verifybench.rules.compare.maths.outcomes import OTHER_VALUE
+from verifybench.rules.compare.maths.subtype import subtype_of
+from verifybench.rules.compare.outcomes import IDENTICAL
+from verifybench.rules.limits import OverLimitError
+from verifybench.rules.notation import Reading, read
 
 
 def compare_maths(expected: str, given: str, question: str) -> Comparison | None:
-    if not (reads_as_maths(expected) and reads_as_maths(given)):
-        return None
+    """Compare two extracted answers; None if either does not read as mathematics."""
+    expected, given = expected.strip(), given.strip()
     if expected == given:
-        return Comparison(True, True, Reason.IDENTICAL, "written alike")
-    return Comparison(False, False, Reason.DIFFERENT, "written differently")
+        return IDENTICAL if _read_whole(expected) is not None else None
+    if _is_plain_integer(expected) and _is_plain_integer(given) and "nearest" not in question:
+        return OTHER_VALUE
+    context = Context(question, seed=f"{expected[:200]}|{given[:200]}")
+    try:
+        return _compare(expected, given, context)
+    except OverLimitError as error:
+        return Comparison(False, False, Reason.OVER_LIMIT, str(error))
+    except RecursionError:  # the caller was already close to Python's own limit
+        return Comparison(False, False, Reason.OVER_LIMIT, "an answer is nested too deeply")
 
 
 def reads_as_maths(text: str) -> bool:
-    return text.isdecimal()
+    """Whether the whole text is a mathematical answer, rather than prose, a word or a choice."""
+    return _read_whole(text) is not None
 
 
 def maths_subtype(text: str) -> AnswerSubtype | None:
-    return AnswerSubtype.INTEGER if reads_as_maths(text) else None
+    """The subtype that the answer's form suggests; None if it does not read as mathematics."""
+    if is_numeral(text):
+        return AnswerSubtype.NON_DECIMAL
+    reading = _read_whole(text)
+    return subtype_of(reading.tree) if isinstance(reading, Reading) else None
+
+
+def _compare(expected: str, given: str, context: Context) -> Comparison | None:
+    if outcome := compare_numerals(expected, given, context):
+        return outcome
+    if (ours := read(expected)) is None or (theirs := read(given)) is None:
+        return None
+    return _engine()((expected, given), ours, theirs, context)
+
+
+@cache
+def _engine() -> Callable[[tuple[str, str], Reading, Reading, Context], Comparison | None]:
+    """Load the comparison, and python-flint with it, on first need."""
+    from verifybench.rules.compare.maths.readings import compare_readings
+
+    return compare_readings
+
+
+def _is_plain_integer(text: str) -> bool:
+    digits = text.removeprefix("-")
+    return digits.isascii() and digits.isdigit() and digits[0] != "0"
+
+
+def _read_whole(text: str) -> Reading | bool | None:
+    """The reading; True for mathematics that has no tree; None for anything else."""
+    try:
+        reading = read(text)
+    except (OverLimitError, RecursionError):
+        return True
+    if reading is None or reading.only_letters:
+        if reading and reading.tree.op == "symbol" and len(text) < 6 and text.islower():
+            return reading
+        return is_numeral(text) or None
+    return reading

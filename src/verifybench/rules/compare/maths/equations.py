@@ -1,0 +1,132 @@
+"""Equations and inequalities in several variables, which are the same up to a factor."""
+
+from flint import fmpq
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero, sign
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.evaluate import settle
+from verifybench.rules.compare.maths.formulas import compare_exactly
+from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, any_of
+from verifybench.rules.compare.maths.sampling import generic_point
+from verifybench.rules.compare.maths.shapes import is_equation
+from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.notation.tree import Node, difference, integer, substitute, variables
+
+_SAME_RELATION = agree("the same relation, rearranged")
+_OTHER_RELATION = differ("the relations differ")
+_MIRRORED = {">": "<", ">=": "<="}
+_SYMMETRIC = frozenset({"=", "!=", "perp", "parallel"})
+
+Link = tuple[Node, str, Node]
+
+
+def compare_relations(expected: Node, given: Node, context: Context) -> Comparison:
+    wanted, offered = _links(expected), _links(given)
+    if len(wanted) != len(offered):
+        return OTHER_KIND
+    if len(wanted) > 1 and is_equation(expected) and is_equation(given):
+        wanted, offered = _all_pairs(expected), _all_pairs(given)
+    return all_of(
+        any_of(_compare_links(link, other, context) for other in others)
+        for links, others in ((wanted, offered), (offered, wanted))[: 1 + (len(wanted) > 1)]
+        for link in links
+    )
+
+
+def solves(equation: Node, value: Node, context: Context) -> bool:
+    """Whether the equation says that y is this formula in x."""
+    if variables(equation) - variables(value) != {"y"} or not variables(value):
+        return False
+    solved = Node("relation", (Node("symbol", (), "y"), value), "=")
+    return compare_relations(equation, solved, context).equal
+
+
+def _links(relation: Node) -> list[Link]:
+    links = zip(
+        relation.args, relation.text.replace("~", "=").split(), relation.args[1:], strict=False
+    )
+    return [(b, _MIRRORED[op], a) if op in _MIRRORED else (a, op, b) for a, op, b in links]
+
+
+def _all_pairs(chain: Node) -> list[Link]:
+    return [(left, "=", right) for at, left in enumerate(chain.args) for right in chain.args[:at]]
+
+
+def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
+    context.budget.spend()
+    (left, relation, right), (other_left, other_relation, other_right) = wanted, offered
+    if relation != other_relation:
+        return _OTHER_RELATION
+    if relation not in ("=", "!=", "<", "<="):
+        orders = [(other_left, other_right), (other_right, other_left)][
+            : 1 + (relation in _SYMMETRIC)
+        ]
+        return _SAME_RELATION if (left, right) in orders else OTHER_KIND
+    if wanted == offered:
+        return _SAME_RELATION
+    ours, theirs = difference(left, right), difference(other_left, other_right)
+    if variables(ours) != variables(theirs):
+        return _OTHER_RELATION
+    outcome = _proportional(ours, theirs, context, keep_sign=relation not in _SYMMETRIC)
+    if outcome.equal or relation != "=":
+        return outcome
+    cleared = _numerator(ours), _numerator(theirs)
+    if cleared != (ours, theirs) and _proportional(*cleared, context, keep_sign=False).equal:
+        return agree("the same equation once denominators are cleared")
+    return outcome
+
+
+def _proportional(ours: Node, theirs: Node, context: Context, *, keep_sign: bool) -> Comparison:
+    """Whether one is a constant multiple of the other: f(x) g(p) = g(x) f(p), for a fixed p."""
+    names = variables(ours)
+    if not names:
+        return _OTHER_RELATION
+    anchor = {
+        name: _rational(value)
+        for name, value in generic_point(names, (context.seed, "anchor")).items()
+    }
+    ours_there, theirs_there = substitute(ours, anchor), substitute(theirs, anchor)
+    try:
+        ratio = settle(Node("div", (ours_there, theirs_there)), context.budget)
+        if may_be_zero(ratio) or (keep_sign and sign(ratio) < 0):
+            return _OTHER_RELATION
+    except UndefinedError:
+        return OTHER_KIND
+    sides = Node("mul", (ours, theirs_there)), Node("mul", (theirs, ours_there))
+    outcome = compare_exactly(*sides, context)
+    if outcome.equal:
+        return agree(_SAME_RELATION.detail, certain=outcome.certain)
+    return _OTHER_RELATION
+
+
+def _rational(value: fmpq) -> Node:
+    return Node("div", (integer(str((value * 4096).floor())), integer(4099)))
+
+
+def _numerator(node: Node) -> Node:
+    top, bottom = _as_fraction(node)
+    return node if bottom is None else top
+
+
+def _as_fraction(node: Node) -> tuple[Node, Node | None]:
+    """Numerator and denominator, for the denominators that hold a variable."""
+    if node.op not in ("add", "neg", "mul", "div") or len(node.args) > 8:
+        return node, None
+    tops, bottoms = map(list, zip(*map(_as_fraction, node.args), strict=True))
+    if node.op == "div" and variables(node.args[1]):
+        return _times(tops[0], bottoms[1]), _times(bottoms[0], tops[1])
+    below = [bottom for bottom in dict.fromkeys(bottoms) if bottom is not None]
+    if not below:
+        return node, None
+    if node.op == "add":
+        tops = [
+            _times(top, *(b for b in below if b != own))
+            for top, own in zip(tops, bottoms, strict=True)
+        ]
+        return Node("add", tuple(tops)), _times(*below)
+    return Node(node.op, tuple(tops)), _times(*bottoms)
+
+
+def _times(*factors: Node | None) -> Node:
+    return Node("mul", tuple([factor for factor in factors if factor is not None]))

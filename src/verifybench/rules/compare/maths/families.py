@@ -1,0 +1,212 @@
+"""Answers with a free choice in them: a period kπ, or an arbitrary constant C."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from flint import fmpq
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.answers import compare
+from verifybench.rules.compare.maths.balls import UndefinedError, magnitude, may_be_zero, midpoint
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.evaluate import settle
+from verifybench.rules.compare.maths.formulas import compare_exactly
+from verifybench.rules.compare.maths.outcomes import doubted
+from verifybench.rules.compare.maths.shapes import as_assignment, is_equation
+from verifybench.rules.compare.maths.tidy import Answer, members
+from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.notation.tree import (
+    Node,
+    difference,
+    integer,
+    substitute,
+    symbol,
+    variables,
+    walk,
+)
+
+_COUNTERS = frozenset("knml")
+_USUAL_CONSTANTS = frozenset("CcK")
+_OTHER_CONSTANTS = frozenset([*"ABDabdkmnst", "alpha", "beta", "lambda", "mu"])
+_MAX_CONSTANTS = 3
+_MAX_CYCLE = 24
+_SOMEWHERE = Node("div", (integer(7), integer(11)))
+
+
+def compare_families(expected: Answer, given: Answer, context: Context) -> Comparison | None:
+    """An agreement, if the answers are the same once their free choices are allowed for."""
+    ours, theirs = variables(expected.tree), variables(given.tree)
+    if not ours or not theirs:
+        return None
+    counters = _counters(expected, given, context), _counters(given, expected, context)
+    if all(counters) and (outcome := _periodic(expected.tree, given.tree, counters, context)):
+        return outcome
+    for renaming, is_sure in _renamings(ours, theirs, context):
+        outcome = compare(expected.tree, substitute(given.tree, renaming), context)
+        if outcome.equal:
+            return outcome if is_sure else doubted(outcome, "its letters are others")
+    return _up_to_a_constant(_value(expected.tree), _value(given.tree), context)
+
+
+def _value(node: Node) -> Node:
+    assignment = as_assignment(node)
+    return assignment.values[-1] if assignment else node
+
+
+def _counters(answer: Answer, other: Answer, context: Context) -> set[str]:
+    """The variables that run over all integers."""
+    names = variables(answer.tree)
+    if answer.declared:
+        return {name for name in names if answer.declared.get(name) == "Z"}
+    found = {name for name in names & _COUNTERS if not context.uses(name)}
+    if not found or "Z" in other.declared.values():
+        return found
+    has_turn = any(node.text == "pi" or node.op == "degree" for node in walk(answer.tree))
+    is_solution = is_equation(members(answer.tree)[0]) or is_equation(members(other.tree)[0])
+    is_plain = not found & variables(other.tree) or is_solution or context.asks(Cue.TRIGONOMETRY)
+    return found if has_turn and is_plain else set()
+
+
+def _periodic(
+    expected: Node, given: Node, counters: tuple[set[str], set[str]], context: Context
+) -> Comparison | None:
+    try:
+        ours, theirs = (
+            _progressions(expected, counters[0], context),
+            _progressions(given, counters[1], context),
+        )
+        if ours and theirs:
+            if _covers(ours, theirs, context) and _covers(theirs, ours, context):
+                return agree("the same periodic family")
+            return differ("the periodic families differ")
+    except UndefinedError:
+        pass
+    if len(counters[0]) != 1 or len(counters[1]) != 1:
+        return None
+    # Intervals and inequalities: the same but for where the counting starts.
+    (counter,), (other,) = counters
+    for shift in (0, 1, -1):
+        step = integer(1) if shift > 0 else Node("neg", (integer(-shift),))
+        moved = substitute(given, {other: Node("add", (symbol(counter), step))})
+        if (outcome := compare(expected, moved, context)).equal:
+            return outcome
+    return None
+
+
+Progression = tuple[Node, Node]
+"""One member, and the step to the next."""
+
+
+def _progressions(tree: Node, counters: set[str], context: Context) -> list[Progression] | None:
+    found = []
+    for member in map(_value, members(tree)):
+        names = variables(member)
+        if len(names) != 1 or not names <= counters:
+            return None
+        (name,) = names
+        # With (-1)^k in it, even and odd k each give a progression.
+        stride = 2 if any(part.op == "pow" for part in walk(member)) else 1
+        for start in range(stride):
+            first, second, later = (
+                substitute(member, {name: integer(start + stride * k)}) for k in (0, 1, 7)
+            )
+            step = difference(second, first)
+            bend = difference(later, Node("add", (first, Node("mul", (integer(7), step)))))
+            if not may_be_zero(settle(bend, context.budget)):
+                return None
+            found.append((first, step))
+    return found
+
+
+def _covers(family: list[Progression], other: list[Progression], context: Context) -> bool:
+    """Whether every member of `other` is in `family`."""
+    for first, step in other:
+        # Membership repeats once the steps have come to a whole number of every period.
+        cycle = next(
+            (
+                count
+                for count in range(1, _MAX_CYCLE + 1)
+                if all(
+                    _divides(period, Node("mul", (integer(count), step)), context)
+                    for _, period in family
+                )
+            ),
+            None,
+        )
+        if cycle is None:
+            return False
+        for count in range(cycle):
+            member = Node("add", (first, Node("mul", (integer(count), step))))
+            if not any(
+                _divides(period, difference(member, start), context) for start, period in family
+            ):
+                return False
+    return True
+
+
+def _divides(period: Node, amount: Node, context: Context) -> bool:
+    ratio = Node("div", (amount, period))
+    value = settle(ratio, context.budget)
+    if may_be_zero(value):
+        return True
+    if not -2 <= magnitude(value) <= 60:
+        return False
+    nearest = (midpoint(value) + fmpq(1, 2)).floor()
+    whole = integer(str(abs(nearest)))
+    gap = Node("add", (ratio, whole)) if nearest < 0 else difference(ratio, whole)
+    return may_be_zero(settle(gap, context.budget))
+
+
+def _is_constant(name: str, context: Context, kinds: frozenset[str]) -> bool:
+    return name.partition("_")[0] in kinds and not context.uses(name)
+
+
+def _renamings(
+    ours: set[str], theirs: set[str], context: Context
+) -> Iterator[tuple[dict[str, Node], bool]]:
+    """Ways to give the answer's arbitrary constants the reference's names, and if each is safe."""
+    kinds = _USUAL_CONSTANTS | _OTHER_CONSTANTS
+    wanted, offered = (
+        sorted(n for n in side if _is_constant(n, context, kinds)) for side in (ours, theirs)
+    )
+    if not 0 < len(wanted) == len(offered) <= _MAX_CONSTANTS or ours - set(wanted) != theirs - set(
+        offered
+    ):
+        return
+    is_usual = any(all(name[0] in _USUAL_CONSTANTS for name in side) for side in (wanted, offered))
+    is_usual = is_usual and len(ours) > len(wanted)
+    if not is_usual and (not context.question or wanted == offered):
+        return
+    for order in permutations(wanted):
+        if list(order) != offered:
+            yield dict(zip(offered, map(symbol, order), strict=True)), is_usual
+
+
+def _up_to_a_constant(expected: Node, given: Node, context: Context) -> Comparison | None:
+    """Antiderivatives, where C takes up any difference that does not depend on the variable."""
+    ours, theirs = _without_constant(expected, context), _without_constant(given, context)
+    if ours is None and theirs is None:
+        return None
+    gap = difference(ours or expected, theirs or given)
+    names = variables(gap)
+    if (
+        len(names) != 1
+        or not compare_exactly(
+            gap, substitute(gap, dict.fromkeys(names, _SOMEWHERE)), context
+        ).equal
+    ):
+        return None
+    if ours is None or theirs is None:
+        return differ("only one has an arbitrary constant", certain=False)
+    return agree("the same up to the arbitrary constant")
+
+
+def _without_constant(node: Node, context: Context) -> Node | None:
+    if node.op != "add":
+        return None
+    for at, term in enumerate(node.args):
+        constant = term.args[0] if term.op == "neg" else term
+        rest = Node("add", node.args[:at] + node.args[at + 1 :])
+        if constant.op == "symbol" and _is_constant(constant.text, context, _USUAL_CONSTANTS):
+            return rest if variables(rest) and constant.text not in variables(rest) else None
+    return None

@@ -1,0 +1,110 @@
+"""Whether two expressions are equal: exactly if they are numbers, else at sample points."""
+
+from collections import Counter
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.evaluate import Evaluator, Point, infinity, settle
+from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, SAME_VALUE, doubted
+from verifybench.rules.compare.maths.sampling import samples
+from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
+from verifybench.rules.limits import OverLimitError
+from verifybench.rules.notation.tree import Node, difference, rewrite, variables, walk
+
+_SAME_FORMULA = agree("the formulas agree at every point tried")
+_OTHER_FORMULA = differ("the formulas give different values")
+_NO_VALUE = differ("an answer has no value that can be computed", certain=False)
+_MIN_POINTS = 2
+
+
+def compare_exactly(expected: Node, given: Node, context: Context) -> Comparison:
+    if expected == given:
+        return IDENTICAL
+    if infinity(expected) or infinity(given):
+        return SAME_VALUE if infinity(expected) == infinity(given) else OTHER_VALUE
+    gap = difference(expected, given)
+    outcome = _is_zero(gap, context)
+    if outcome.equal:
+        return outcome
+    parts = list(walk(gap))
+    if any(map(_is_bare_log, parts)):
+        if _is_zero(rewrite(gap, _as_common_log), context).equal:
+            return agree("the same if log is to base 10")
+    elif any(part.op == "big" or part.op == "function" for part in parts):
+        return differ(outcome.detail, certain=False)
+    return outcome
+
+
+def _is_zero(gap: Node, context: Context) -> Comparison:
+    names = variables(gap)
+    if names:
+        return _vanishes(gap, names, context)
+    try:
+        return SAME_VALUE if may_be_zero(settle(gap, context.budget)) else OTHER_VALUE
+    except UndefinedError:
+        return _NO_VALUE
+
+
+def _vanishes(gap: Node, names: set[str], context: Context) -> Comparison:
+    """Points where both sides are real decide. The others count only if there are too few."""
+    agreements = real_agreements = 0
+    complex_misses: list[Point] = []
+    past_limit = None
+    for point in samples(gap, names, context.seed):
+        evaluator = Evaluator(point, context.budget)
+        try:
+            agrees = may_be_zero(evaluator.settle(gap))
+        except UndefinedError:
+            continue
+        except OverLimitError as error:
+            context.budget.spend()
+            past_limit = error
+            continue
+        if agrees:
+            agreements += 1
+            real_agreements += not evaluator.left_reals
+        elif evaluator.left_reals:
+            complex_misses.append(point)
+        elif agreements < _MIN_POINTS or all(value > 0 for value in point.values()):
+            return _OTHER_FORMULA
+        else:
+            return _differing_below_zero(gap, context)
+    if complex_misses and not real_agreements:
+        return _OTHER_FORMULA
+    if agreements < _MIN_POINTS:
+        if past_limit:
+            raise past_limit
+        return _NO_VALUE
+    if any(_is_real_on_one_side(gap, point, context) for point in complex_misses):
+        if _calls(gap.args[0])["abs"] != _calls(gap.args[1])["abs"]:
+            return differ("only one formula takes an absolute value", certain=False)
+        return doubted(_SAME_FORMULA, "one is real where the other is not")
+    return _SAME_FORMULA
+
+
+def _differing_below_zero(gap: Node, context: Context) -> Comparison:
+    """a√3 is √(3a²) for a length, but nothing makes |x| equal to x."""
+    only_roots = _calls(gap).keys() <= {"root"} and all(part.op != "cases" for part in walk(gap))
+    if only_roots and context.asks(Cue.POSITIVE):
+        return agree("the same for positive values, which the question suggests", certain=False)
+    return differ("the formulas differ for values that are not positive", certain=not only_roots)
+
+
+def _is_real_on_one_side(gap: Node, point: Point, context: Context) -> bool:
+    sides = [Evaluator(point, context.budget) for _ in gap.args]
+    for evaluator, side in zip(sides, gap.args, strict=True):
+        evaluator.value(side)
+    return sides[0].left_reals != sides[1].left_reals
+
+
+def _calls(tree: Node) -> Counter[str]:
+    return Counter(node.text for node in walk(tree) if node.op == "call")
+
+
+def _is_bare_log(node: Node) -> bool:
+    return node.op == "call" and node.text == "log" and len(node.args) == 1
+
+
+def _as_common_log(node: Node) -> Node:
+    return node._replace(text="lg") if _is_bare_log(node) else node

@@ -1,0 +1,198 @@
+"""Several values: solutions and sets in any order; tuples, sequences and parts in theirs."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
+from verifybench.rules.compare.maths.shapes import as_assignment, as_sequence, name_of, named
+from verifybench.rules.compare.maths.tags import stems
+from verifybench.rules.compare.maths.tidy import members
+from verifybench.rules.compare.outcomes import HEDGED, agree, differ
+from verifybench.rules.notation.tree import Node
+
+Compare = Callable[[Node, Node, Context], Comparison]
+
+_MISSING = differ("a value is missing")
+_EXTRA = differ("there is a value too many")
+_UNMATCHED = differ("a value has no match")
+_BETWEEN_NAMES = r"[\s$\\()]*(?:,[\s$]*and|,|and)[\s$\\()]*"
+_ASKS_FOR_PARTS = re.compile(
+    r"(?:[Ff]ind|[Dd]etermine|[Cc]ompute|[Ww]hat are|[Ss]olve for|values of)"
+    rf"[\s$\\(]+[a-zA-Z](?:{_BETWEEN_NAMES}[a-zA-Z])+\b[^.?]*\W*$"
+)
+
+
+def compare_in_order(
+    wanted: Sequence[Node], offered: Sequence[Node], context: Context, compare: Compare
+) -> Comparison:
+    """Tuples. Entries that both sides name are paired by name."""
+    if len(wanted) != len(offered):
+        return _MISSING if len(offered) < len(wanted) else _EXTRA
+    ours, theirs = _distinct_names(wanted), _distinct_names(offered)
+    if ours and theirs and set(ours) == set(theirs):
+        offered = [offered[theirs.index(name)] for name in ours]
+    return all_of(compare(*pair, context) for pair in zip(wanted, offered, strict=True))
+
+
+def compare_several(expected: Node, given: Node, context: Context, compare: Compare) -> Comparison:
+    """Two answers of which at least one is a list or a set."""
+    wanted, offered = _spread(expected, given), _spread(given, expected)
+    for sequence, listed in ((expected, given), (given, expected)):
+        entries = as_sequence(sequence)
+        if entries and listed.op == "list" and not any(map(as_sequence, listed.args)):
+            parts = _in_asked_order(offered if listed is given else wanted, context)
+            ours, theirs = (entries, parts) if listed is given else (parts, entries)
+            if sequence.text == "[]" and _asks_for_solutions(context):
+                return doubted(_match(ours, theirs, context, compare), "only one is in brackets")
+            outcome = compare_in_order(ours, theirs, context, compare)
+            if listed.text == "or" and outcome.equal and not _distinct_names(parts):
+                return differ("alternatives are no tuple", certain=False)
+            return outcome
+    if "set" in (expected.op, given.op):
+        return _match([*dict.fromkeys(wanted)], [*dict.fromkeys(offered)], context, compare)
+    if len(wanted) == 1 or len(offered) == 1:
+        joiner = expected.text if len(wanted) > 1 else given.text
+        return _one_against_many(wanted, offered, joiner, context, compare)
+    wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
+    return _compare_lists(wanted, offered, {expected.text, given.text}, context, compare)
+
+
+def _asks_for_solutions(context: Context) -> bool:
+    others = (Cue.ORDER, Cue.INTERVAL, Cue.VECTOR)
+    return context.asks(Cue.SOLUTIONS) and not any(map(context.asks, others))
+
+
+def _spread(node: Node, other: Node) -> list[Node]:
+    """The members, with `x = y = 1` as two where the other side names both."""
+    items = []
+    for item in members(node):
+        assignment = as_assignment(item)
+        if assignment and len(assignment.names) > 1 and len(members(other)) != len(members(node)):
+            items += [named(name, assignment.values[-1]) for name in assignment.names]
+        else:
+            items.append(item)
+    return items
+
+
+def _as_roots(items: list[Node], context: Context) -> list[Node]:
+    """Drop the names in "x₁ = 2, x₂ = 3" or "x = 2, 3", unless the question has them."""
+    names = [name for name in map(name_of, items) if name]
+    if len({name.rstrip("0123456789_") for name in names}) != 1:
+        return items
+    written = re.sub(r"[{}\\]", "", context.question)
+    if len(set(names)) > 1 and any(name in written for name in names):
+        return items
+    return [found.values[-1] if (found := as_assignment(item)) else item for item in items]
+
+
+def _one_against_many(
+    wanted: list[Node], offered: list[Node], joiner: str, context: Context, compare: Compare
+) -> Comparison:
+    outcomes = [compare(ours, theirs, context) for ours in wanted for theirs in offered]
+    many = max(wanted, offered, key=len)
+    if all(outcome.equal for outcome in outcomes):
+        if len(set(many)) == len(many) and not _distinct_names(many):
+            return all_of(outcomes)  # one value in several forms: "1/2 or 0.5"
+        return differ("a value is repeated on one side only", certain=False)
+    if not any(outcome.equal for outcome in outcomes):
+        return any_of(outcomes)
+    if len(wanted) > 1:
+        return _MISSING
+    if joiner != "or" and all(map(_tag, many)) and len(set(map(_tag, many))) == len(many):
+        return differ("other quantities are given beside the value", certain=False)
+    return HEDGED
+
+
+def _compare_lists(
+    wanted: list[Node], offered: list[Node], joiners: set[str], context: Context, compare: Compare
+) -> Comparison:
+    ours, theirs = _distinct_names(wanted), _distinct_names(offered)
+    if bool(ours) != bool(theirs) and "or" not in joiners:
+        pair = _in_asked_order(wanted, context), _in_asked_order(offered, context)
+        in_order = compare_in_order(*pair, context, compare)
+        if in_order.equal or all(len(name) == 1 and name.islower() for name in ours or theirs):
+            return in_order
+    outcome = _match(wanted, offered, context, compare)
+    is_tagged = all(map(_tag, wanted)) and all(map(_tag, offered))
+    if not outcome.equal or is_tagged or "or" in joiners:
+        return outcome
+    if (in_order := compare_in_order(wanted, offered, context, compare)).equal:
+        return in_order
+    if any(_tag(item) and not _tag(item).startswith("part") for item in wanted + offered):
+        return doubted(outcome, "only one side says which value is which")
+    has_parts = any(_tag(item) for item in wanted + offered) or " " in joiners
+    if has_parts or context.asks(Cue.ORDER) or _ASKS_FOR_PARTS.search(context.question[-300:]):
+        return differ("the same values, in another order", certain=False)
+    if context.question and not context.asks(Cue.SOLUTIONS):
+        return doubted(outcome, "the order may matter")
+    return outcome
+
+
+def _match(
+    wanted: Sequence[Node], offered: Sequence[Node], context: Context, compare: Compare
+) -> Comparison:
+    """Pair the values off in any order. A tag that both sides use ties its values together."""
+    if len(wanted) != len(offered):
+        return _MISSING if len(offered) < len(wanted) else _EXTRA
+    left, pending = list(offered), []
+    for item in wanted:
+        if item in left:
+            left.remove(item)
+        else:
+            pending.append(item)
+    ours, theirs = _telling_tags(wanted), _telling_tags(offered)
+    shared = set().union(*ours.values()) & set().union(*theirs.values())
+    outcomes = []
+    for item in pending:
+        misses = []
+        for other in left:
+            tags = ours[item] & shared, theirs[other] & shared
+            if any(tags) and not tags[0] & tags[1]:
+                continue
+            outcome = compare(item, other, context)
+            if outcome.equal:
+                left.remove(other)
+                outcomes.append(outcome)
+                break
+            misses.append(outcome)
+        else:
+            return _UNMATCHED if all(miss.certain for miss in misses) else any_of(misses)
+    return agree("the same values", certain=all_of(outcomes).certain)
+
+
+def _tag(item: Node) -> str:
+    """What the words around a value, or its name, say that it is."""
+    return item.text if item.op in ("counted", "labelled") else name_of(item)
+
+
+def _telling_tags(items: Sequence[Node]) -> dict[Node, set[str]]:
+    """Each item's words, less those that all of them have."""
+    tags = {
+        item: stems(item.text) if item.op in ("counted", "labelled") else set() for item in items
+    }
+    common = set.intersection(*tags.values()) if len(tags) > 1 else set()
+    return {item: words - common for item, words in tags.items()}
+
+
+def _distinct_names(items: Sequence[Node]) -> list[str]:
+    """The names of the items, if each has its own."""
+    names = [name_of(item) for item in items]
+    if "" in names or len(set(names)) < len(names) or len(names) < 2:
+        return []
+    return names
+
+
+def _in_asked_order(items: list[Node], context: Context) -> list[Node]:
+    """Named values in the order that the question names them, or else that of the alphabet."""
+    names = _distinct_names(items)
+    if not names:
+        return items
+    one = "(?:" + "|".join(map(re.escape, names)) + r")(?!\w)"
+    runs = re.findall(rf"(?<!\w){one}(?:{_BETWEEN_NAMES}{one})+", context.question)
+    for run in reversed(runs):
+        if sorted(order := re.findall(rf"(?<!\w){one}", run)) == sorted(names):
+            return [items[names.index(name)] for name in order]
+    is_plain = all(len(name.partition("_")[0]) == 1 for name in names)
+    return [items[names.index(name)] for name in sorted(names)] if is_plain else items

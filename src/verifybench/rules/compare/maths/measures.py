@@ -1,0 +1,156 @@
+"""Single values with what is written around them: units, percent, degrees, counted things."""
+
+from typing import NamedTuple
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.conversion import Conversion, conversion
+from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
+from verifybench.rules.compare.maths.rounding import compare_values
+from verifybench.rules.compare.maths.tags import are_opposed, stems
+from verifybench.rules.compare.outcomes import differ
+from verifybench.rules.notation.tree import Node, Op, integer
+
+_PERCENT, _DEGREE, _RADIAN = "%", "degree:1", "radian:1"
+_MARKS: dict[Op, str] = {"percent": _PERCENT, "degree": _DEGREE}
+_HUNDREDTHS = Conversion(Node("div", (integer(1), integer(100))))
+
+
+class Measure(NamedTuple):
+    value: Node
+    unit: str
+    words: str
+
+
+def as_measure(node: Node) -> Measure:
+    unit = words = ""
+    while node.op in ("counted", "labelled") or (node.op == "quantity" and not unit):
+        if node.op == "quantity":
+            unit = node.text
+        else:
+            words = f"{words} {node.text}".strip()
+        node = node.args[0]
+    if node.args and not unit:
+        for mark, name in _MARKS.items():
+            if (bare := _without(mark, node)) is not None:
+                return Measure(bare, name, words)
+    return Measure(node, unit, words)
+
+
+def _without(mark: Op, node: Node) -> Node | None:
+    """The number of degrees or percent, if every term is in them."""
+    if node.op == mark:
+        return node.args[0]
+    if node.op not in ("add", "neg", "mul", "div"):
+        return None
+    bare = [_without(mark, arg) for arg in node.args]
+    marked = len(bare) - bare.count(None)
+    if marked != (len(bare) if node.op == "add" else 1) or (node.op == "div" and bare[0] is None):
+        return None
+    return Node(node.op, tuple([new or old for new, old in zip(bare, node.args, strict=True)]))
+
+
+def compare_measures(expected: Node, given: Node, context: Context) -> Comparison:
+    wanted, offered = as_measure(expected), as_measure(given)
+    if wanted.unit == offered.unit:
+        outcome = _compare_numbers(wanted.value, offered.value, context)
+    elif _PERCENT in (wanted.unit, offered.unit):
+        outcome = _compare_percent(wanted, offered, context)
+    elif wanted.unit and offered.unit:
+        outcome = _convert(wanted, offered, context)
+    else:
+        outcome = _compare_with_bare(wanted, offered, context)
+    if outcome.equal and (wanted.words or offered.words):
+        return _mind_words(wanted, offered, outcome, context)
+    return outcome
+
+
+def _compare_numbers(expected: Node, given: Node, context: Context) -> Comparison:
+    pairs = [(expected, given)]
+    if expected.op == given.op == "call" and expected.text == given.text == "mod":
+        pairs.append((expected.args[-1], given.args[-1]))
+    elif _is_dashed(expected) and _is_dashed(given):
+        pairs = list(zip(expected.args, given.args, strict=True))
+    else:
+        return compare_values(expected, given, context)
+    return all_of(compare_values(*pair, context) for pair in pairs)
+
+
+def _is_dashed(node: Node) -> bool:
+    """Whether this is a range or a score, such as 10-12, as much as a difference."""
+    if node.op != "add" or len(node.args) != 2 or node.args[1].op != "neg":
+        return False
+    return {node.args[0].op, node.args[1].args[0].op} <= {"integer", "decimal"}
+
+
+def _converted(expected: Node, given: Node, change: Conversion, context: Context) -> Comparison:
+    """Compare where `change` takes the expected value into the unit of the given one."""
+    return compare_values(expected, given, context, (change.forward(expected), change.back(given)))
+
+
+def _convert(wanted: Measure, offered: Measure, context: Context) -> Comparison:
+    change = conversion(wanted.unit, offered.unit)
+    if change is not None:
+        return _converted(wanted.value, offered.value, change, context)
+    # "5 km" for "5 km per hour" is careless, and "20 degrees" for "20 °C" is not even that.
+    shorter, longer = sorted((wanted.unit, offered.unit), key=len)
+    is_rate = longer.count(":") == 2 and shorter in longer.split() and shorter.endswith(":1")
+    if (is_rate and shorter == "dollar:1") or (shorter == _DEGREE and longer.startswith("degree_")):
+        outcome = compare_values(wanted.value, offered.value, context)
+        return doubted(outcome, "one unit is cut short")
+    return differ("the units measure different things", certain=not is_rate)
+
+
+def _compare_percent(wanted: Measure, offered: Measure, context: Context) -> Comparison:
+    if wanted.unit and offered.unit:
+        return differ("only one is a percentage")
+    change = _HUNDREDTHS if wanted.unit else Conversion(integer(100))
+    as_fraction = _converted(wanted.value, offered.value, change, context)
+    if as_fraction.equal:
+        return as_fraction
+    as_written = compare_values(wanted.value, offered.value, context)
+    if as_written.equal and context.lowered and not context.asks(Cue.PERCENTAGE):
+        return differ("the question asks for no percentage", certain=False)
+    return any_of([as_fraction, as_written])
+
+
+def _compare_with_bare(wanted: Measure, offered: Measure, context: Context) -> Comparison:
+    """The side with no unit is in the one that the question asks for, or else in the other's."""
+    unit, asked = wanted.unit or offered.unit, context.unit()
+
+    def read_in(assumed: str) -> tuple[Measure, Measure]:
+        if wanted.unit:
+            return wanted, offered._replace(unit=assumed)
+        return wanted._replace(unit=assumed), offered
+
+    as_written = compare_values(wanted.value, offered.value, context)
+    if unit == _DEGREE:
+        in_radians = _convert(*read_in(_RADIAN), context)
+        if asked == _RADIAN:
+            return in_radians
+        if asked == _DEGREE:
+            in_radians = doubted(in_radians, "the question asks for degrees")
+        return any_of([as_written, in_radians])
+    if not asked or asked == unit:
+        return as_written
+    if conversion(asked, unit) is None:
+        return doubted(as_written, "the question seems to ask for another unit")
+    in_asked = _convert(*read_in(asked), context)
+    if as_written.equal and not in_asked.equal:
+        return differ("the question asks for another unit", certain=False)
+    return in_asked
+
+
+def _mind_words(
+    wanted: Measure, offered: Measure, outcome: Comparison, context: Context
+) -> Comparison:
+    ours, theirs = stems(wanted.words), stems(offered.words)
+    if are_opposed(ours, theirs):
+        return differ("the words beside the values are opposed")
+    if ours and theirs and not ours & theirs:
+        if all(any(stem in context.lowered for stem in side) for side in (ours, theirs)):
+            return differ("different things are counted", certain=False)
+        return doubted(outcome, "the words beside the values differ")
+    if len(theirs - ours) > 2:
+        return doubted(outcome, "words beside the value were passed over")
+    return outcome

@@ -1,0 +1,92 @@
+"""Choose the points at which two formulas are compared. They depend on the answers alone."""
+
+from collections.abc import Iterable, Iterator
+
+from flint import fmpq
+
+from verifybench.rules.compare.maths.evaluate import number_value, scatter
+from verifybench.rules.notation.tree import Node, variables, walk
+
+_STEPS = frozenset({"floor", "ceil", "mod", "gcd", "lcm", "factorial2"})
+_OF_INTEGERS = frozenset({"mod", "gcd", "lcm", "factorial2"})
+_KINKS = _STEPS | {"abs", "sign", "min", "max"}
+_WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+_SMOOTH = _WAVES | {"sinh", "cosh", "tanh", "exp", "factorial", "binom", "gamma"}
+_COUNTERS = frozenset("nkmN")
+_MAX_THRESHOLDS = 6
+_MAX_SIGNED_VARIABLES = 5
+
+Sample = dict[str, fmpq]
+
+
+def generic_point(names: Iterable[str], seed: object, low: int = 1, span: int = 2) -> Sample:
+    return {name: low + span * scatter(seed, name) for name in names}
+
+
+def samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
+    """Two points if the expression is smooth; more on each side of wherever it may turn."""
+    calls, whole, branches = _survey(tree)
+    whole &= names
+    if calls & _STEPS or (calls & _WAVES and any(part.text == "pi" for part in walk(tree))):
+        whole |= names & _COUNTERS
+
+    def draw(round_: object, low: int, span: int) -> Sample:
+        point = generic_point(names, (seed, round_), low, span)
+        return point | {name: fmpq((2 * point[name]).ceil()) for name in whole}
+
+    yield draw(0, 1, 2)
+    yield draw(1, 0, 1)
+    if not (whole or branches or calls - _SMOOTH):
+        return
+    yield draw(2, 3, 6)
+    ordered = sorted(names)
+    negated = [[name] for name in ordered[:_MAX_SIGNED_VARIABLES]] + [ordered] * (len(names) > 1)
+    for round_, flipped in enumerate(negated):
+        for low, span in ((0, 1), (2, 4)):
+            point = draw((round_, low), low, span)
+            yield point | {name: -point[name] for name in flipped}
+
+    turns = bool(calls & _KINKS) or "cases" in calls
+    pool = _landmarks(tree, seed, exhaustive=turns or bool(whole))
+    for round_, landmark in enumerate(pool):
+        # One variable visits every landmark; the others are drawn from them.
+        point = {name: pool[int(scatter(seed, round_, name).p) // 2 % len(pool)] for name in names}
+        point[ordered[round_ % len(ordered)]] = landmark
+        yield point | {name: fmpq(point[name].floor()) for name in whole}
+    if turns and len(names) > 1:
+        yield dict.fromkeys(names, fmpq(3))
+
+
+def _survey(tree: Node) -> tuple[set[str], set[str], bool]:
+    """The functions called, the variables that must be integers, and whether a power branches."""
+    calls, whole, branches = set(), set(), False
+    for node in walk(tree):
+        if node.op == "call":
+            calls.add(node.text)
+            if node.text in _OF_INTEGERS:
+                whole |= variables(node)
+        elif node.op == "cases":
+            calls.add("cases")
+        elif node.op == "big" and node.text in ("sum", "prod"):
+            whole.update(*map(variables, node.args[2:]))
+        elif node.op == "pow" and node.args[1].op != "integer":
+            base, exponent = node.args
+            if base.op == "neg" or base.text == "i":
+                whole |= variables(exponent)
+            elif base.args or base.op == "symbol":
+                branches = branches or bool(variables(base))
+    return calls, whole, branches
+
+
+def _landmarks(tree: Node, seed: str, *, exhaustive: bool) -> list[fmpq]:
+    """Values beyond the numbers in the expression, and if `exhaustive`, at and between them."""
+    written = {number_value(node) for node in walk(tree) if node.op in ("integer", "decimal")}
+    thresholds = sorted(value for value in written if value > 2)[-_MAX_THRESHOLDS:]
+    nudge = scatter(seed, "nudge")
+    values = [value * (1 + nudge) + 1 for value in thresholds[-1:]]
+    if not exhaustive:
+        return values + [-value for value in values]
+    values += [value + shift for value in thresholds for shift in (-nudge / 2, 0, nudge / 2)]
+    values += [fmpq(1), fmpq(2), fmpq(1, 2), fmpq(3, 2), nudge / 16, 1 - nudge / 16, 2 + nudge / 16]
+    values += [1 / (value + nudge) for value in thresholds]
+    return [*values, *(-value for value in values), *map(fmpq, (0, *range(3, 13), 30, 97))]

@@ -1,0 +1,93 @@
+"""Recognise what a tree is: a name, an assignment, an inequality, a sequence."""
+
+from typing import NamedTuple
+
+from verifybench.rules.notation.tree import CONSTANTS, Node, variables, walk
+
+INEQUALITIES = frozenset({"<", "<=", ">", ">=", "!="})
+_PARTS_OF_NAMES = frozenset({"symbol", "function", "mul", "div", "call", "ratio", "pow"})
+
+
+class Assignment(NamedTuple):
+    names: tuple[Node, ...]
+    """Several in `x = y = 1`; none in `1/2 = 0.5`."""
+    values: tuple[Node, ...]
+    """Several in `x = √2 ≈ 1.41`."""
+
+
+def is_equation(node: Node) -> bool:
+    return node.op == "relation" and not node.text.strip("=~ ")
+
+
+def is_inequality(node: Node) -> bool:
+    return node.op == "relation" and INEQUALITIES.issuperset(node.text.split())
+
+
+def is_variable(node: Node) -> bool:
+    return node.op == "symbol" and node.text not in CONSTANTS
+
+
+def is_name(node: Node) -> bool:
+    """Whether this only says what is being given, as x, f(x), |AB|, dy/dx or (x, y) do."""
+    if node.op in ("symbol", "function"):
+        return node.text not in ("pi", "inf")
+    if node.op == "brackets":
+        return all(map(is_name, node.args))
+    if node.op == "pow":
+        return is_name(node.args[0]) and node.args[1].op == "neg"
+    return node.op in _PARTS_OF_NAMES and all(map(is_name, node.args))
+
+
+def is_plain_name(node: Node) -> bool:
+    """Whether an answer may use this name without the question's having it: x, f(x), AB, dy/dx."""
+    if node.op == "div":
+        return all(map(is_plain_name, node.args)) and any(
+            part.text in ("d", "partial") for part in walk(node)
+        )
+    if node.op == "mul":
+        return all(factor.text.isupper() or len(factor.text) > 1 for factor in node.args[1:]) or (
+            node.args[0].text in ("d", "partial")
+        )
+    return node.op != "call" or node.text == "abs"
+
+
+def as_assignment(node: Node) -> Assignment | None:
+    """Read an equation as giving a value, if it does."""
+    if not is_equation(node):
+        return None
+    sides = node.args
+    if is_variable(sides[-1]) and not is_name(sides[0]):
+        sides = sides[::-1]
+    free = variables(sides[-1])
+    count = 0
+    while count < len(sides) - 1 and is_name(sides[count]):
+        count += 1
+    names, values = sides[:count], sides[count:]
+    if any(name.op != "function" and variables(name) & free for name in names[:1]):
+        return None
+    # In `A = πr² = 25π` the formula only leads to the value.
+    values = tuple([value for value in values if variables(value) <= free])
+    if not names and (free or len(values) < len(sides)):
+        return None
+    return Assignment(names, values)
+
+
+def named(name: Node, value: Node) -> Node:
+    return Node("relation", (name, value), "=")
+
+
+def name_of(node: Node) -> str:
+    """The name that an assignment gives a value to, or the empty string."""
+    assignment = as_assignment(node)
+    if assignment is None or not assignment.names:
+        return ""
+    return "".join(part.text for part in walk(assignment.names[0]))
+
+
+def as_sequence(node: Node) -> tuple[Node, ...] | None:
+    """The entries of a tuple, or of a matrix with one row or one column."""
+    if node.op == "brackets":
+        return node.args
+    if node.op == "matrix" and (len(node.args) == 1 or len(node.args[0].args) == 1):
+        return tuple([entry for row in node.args for entry in row.args])
+    return None

@@ -1,0 +1,45 @@
+"""The words that say which value is which: "7 bicycles", "maximum: 2"."""
+
+from verifybench.rules.notation.words import FILLERS
+
+_STEM_LENGTH = 5
+# Each pair holds two opposite senses, and the words for each.
+_OPPOSITES = (
+    ("max maximum largest greatest highest larger", "min minimum smallest least lowest smaller"),
+    (
+        "increase increased gain profit rise up upward upwards higher taller longer",
+        "decrease decreased loss fall drop down downward downwards lower shorter",
+    ),
+    ("north northward", "south southward"),
+    ("east eastward", "west westward"),
+    ("left leftward", "right rightward"),
+    ("clockwise", "counterclockwise anticlockwise"),
+    ("inward", "outward"),
+    ("forward", "backward"),
+    ("attractive", "repulsive"),
+    ("before earlier ago", "after later"),
+    ("older", "younger"),
+    ("faster", "slower"),
+    ("ad ce", "bc bce"),
+    ("am", "pm"),
+)
+_SENSES = {
+    word: words.split()[0] for pair in _OPPOSITES for words in pair for word in words.split()
+}
+_OPPOSED = [frozenset(words.split()[0] for words in pair) for pair in _OPPOSITES]
+
+
+def stems(words: str) -> set[str]:
+    """The telling words, cut so that their plurals and synonyms meet."""
+    return {
+        _SENSES.get(word) or word.removesuffix("s")[:_STEM_LENGTH]
+        for word in words.split()
+        if word not in FILLERS and word not in ("is", "to", "for", "value", "answer", "number")
+    }
+
+
+def are_opposed(ours: set[str], theirs: set[str]) -> bool:
+    return any(
+        len(pair & ours) == len(pair & theirs) == 1 and pair & ours != pair & theirs
+        for pair in _OPPOSED
+    )

@@ -1,0 +1,261 @@
+"""Bring a tree into one form for each way of listing, naming and qualifying values."""
+
+from itertools import product
+from typing import NamedTuple
+
+from verifybench.rules.compare.maths.shapes import (
+    as_assignment,
+    is_equation,
+    is_inequality,
+    is_name,
+    is_variable,
+    name_of,
+    named,
+)
+from verifybench.rules.limits import MAX_VALUES, OverLimitError
+from verifybench.rules.notation.tree import Node, integer, rewrite, variables, walk
+
+_NEEDS_TIDYING = frozenset(
+    {"list", "set", "builder", "qualified", "pm", "mp", "matrix", "brackets", "relation"}
+)
+
+
+class Answer(NamedTuple):
+    tree: Node
+    declared: dict[str, str]
+    """The domain of each variable that a remark such as "k ∈ Z" is about."""
+
+
+def tidy(tree: Node, *, linked_signs: bool = False) -> Answer:
+    """With `linked_signs`, every ± in a value takes the same sign, as it does beside a ∓."""
+    ops = {node.op for node in walk(tree)}
+    declared: dict[str, str] = {}
+    if ops.isdisjoint(_NEEDS_TIDYING):
+        return Answer(tree, declared)
+    if "matrix" in ops or "brackets" in ops:
+        tree = rewrite(tree, _distribute)
+    tree = _tidy(tree, declared)
+    if "pm" in ops or "mp" in ops:
+        tree = _with_signs_chosen(tree, linked=linked_signs or "mp" in ops)
+    return Answer(_grouped(tree), declared)
+
+
+def members(node: Node) -> tuple[Node, ...]:
+    return node.args if node.op in ("list", "set") else (node,)
+
+
+def _listing(items: list[Node], joiner: str = ",") -> Node:
+    return items[0] if len(items) == 1 else Node("list", tuple(items), joiner)
+
+
+def _tidy(node: Node, declared: dict[str, str]) -> Node:
+    if node.op == "builder":
+        return _tidy(_unbuilt(node), declared)
+    if node.op == "qualified":
+        value = _tidy(node.args[0], declared)
+        condition = node.args[1]
+        if condition.op == "list" and (condition.text == "or" or not condition.args):
+            return Node("qualified", (value, condition))
+        kept = [part for part in members(condition) if not _declares(part, declared)]
+        return Node("qualified", (value, _listing(kept))) if kept else value
+    if node.op == "list":
+        return _tidy_list(node, declared)
+    if node.op == "set":
+        return Node("set", tuple(_without_ellipsis(list(node.args))))
+    if node.op == "union":
+        parts = tuple([_tidy(part, declared) for part in node.args])
+        if all(part.op == "set" for part in parts):
+            return Node("set", tuple([member for part in parts for member in part.args]))
+        return Node("list", parts, "or") if any(p.op == "builder" for p in node.args) else node
+    if node.op == "relation" and node.text in ("in", "=") and is_name(node.args[0]):
+        holds_set = node.args[1].op in ("set", "builder", "union")
+        return _tidy(node.args[1], declared) if holds_set else node
+    return node
+
+
+def _unbuilt(builder: Node) -> Node:
+    """{x | x > 0} as x > 0, and {2k | k ∈ Z} as "2k for k ∈ Z"."""
+    element, condition = builder.args
+    if element.op == "relation":
+        return Node("list", (condition, element), ",")
+    is_plain = is_variable(element) or (element.op == "brackets" and is_name(element))
+    return condition if is_plain else Node("qualified", (element, condition))
+
+
+def _declares(node: Node, declared: dict[str, str]) -> bool:
+    """Record a remark that only says which standard set some variables range over."""
+    if node.op != "relation" or node.text != "in" or node.args[1].op != "domain":
+        return False
+    declared.update(dict.fromkeys(variables(node.args[0]), node.args[1].text))
+    return is_name(node.args[0])
+
+
+def _tidy_list(node: Node, declared: dict[str, str]) -> Node:
+    items = _without_ellipsis([_tidy(item, declared) for item in node.args])
+    # A remark ends the list, perhaps after more of its variables: "a, b ∈ R".
+    while len(items) > 1 and items[-1].op == "relation":
+        earlier = set().union(*map(variables, items[:-1]))
+        if not (variables(items[-1]) <= earlier and _declares(items[-1], declared)):
+            break
+        domain = items.pop().args[1].text
+        while len(items) > 1 and is_variable(items[-1]):
+            declared[items.pop().text] = domain
+    if (
+        len(items) > 1
+        and variables(items[1]) >= variables(items[0])
+        and _declares(items[0], declared)
+    ):
+        del items[0]
+    if node.text != "or" and (restricted := _with_restriction(items)):
+        return restricted
+    return _as_cases(items) or _listing(items, node.text)
+
+
+def _with_restriction(items: list[Node]) -> Node | None:
+    """Read "y = 1/x, x > 0" as a formula and its condition."""
+    first, *rest = items
+    if not rest or not all(is_inequality(item) or item.text == "in" for item in rest):
+        return None
+    if first.op in ("brackets", "union") or (first.op == "relation" and not is_equation(first)):
+        return None
+    free = variables(first.args[-1] if as_assignment(first) else first)
+    if all(variables(item) & free for item in rest):
+        return Node("qualified", (first, _listing(rest)))
+    return None
+
+
+def _as_cases(items: list[Node]) -> Node | None:
+    """Read "1 if x > 0, 0 otherwise" as one function."""
+    if len(items) < 2 or any(item.op != "qualified" for item in items):
+        return None
+    parts, name = [], None
+    for item in items:
+        value, condition = item.args
+        if assignment := as_assignment(value):
+            if name and assignment.names[:1] != (name,):
+                return None
+            name, value = next(iter(assignment.names), None), assignment.values[-1]
+        parts += [value, condition]
+    if len(set(parts[1::2])) < len(items):
+        return None
+    cases = Node("cases", tuple(parts))
+    return named(name, cases) if name else cases
+
+
+def _without_ellipsis(items: list[Node]) -> list[Node]:
+    """Write out "1, 3, ..., 9"."""
+    if Node("ellipsis") not in items[1:-1]:
+        return items
+    at = items.index(Node("ellipsis"), 1)
+    before, last = [_small_integer(item) for item in items[:at]], _small_integer(items[at + 1])
+    known = [number for number in before if number is not None]
+    if last is None or len(known) < len(before):
+        return items
+    step = known[1] - known[0] if len(known) > 1 else 1
+    run = range(known[0], last, step or 1)
+    if list(run[:at]) != known or (last - known[0]) % (step or 1) or len(run) > MAX_VALUES:
+        return items
+    written = [integer(n) if n >= 0 else Node("neg", (integer(-n),)) for n in run]
+    return written + items[at + 1 :]
+
+
+def _small_integer(node: Node) -> int | None:
+    if node.op == "neg":
+        size = _small_integer(node.args[0])
+        return None if size is None else -size
+    is_small = node.op == "integer" and node.text.isdigit() and len(node.text) < 10
+    return int(node.text) if is_small else None
+
+
+def _distribute(node: Node) -> Node:
+    """Take a factor, a sign or a unit into the matrix or tuple that it stands beside."""
+    if node.op not in ("mul", "div", "neg", "pow", "quantity"):
+        return node
+    places = [at for at, arg in enumerate(node.args) if arg.op in ("matrix", "brackets")]
+    if len(places) != 1 or (node.op in ("div", "pow") and places != [0]):
+        return node
+    at = places[0]
+    whole = node.args[at]
+    if node.op == "pow":
+        if node.args[1].text not in ("T", "top"):
+            return node
+        if whole.op == "brackets":
+            return whole
+        columns = zip(*(row.args for row in whole.args), strict=True)
+        return Node("matrix", tuple([Node("row", column) for column in columns]))
+
+    def each(entry: Node) -> Node:
+        if entry.op in ("matrix", "row", "brackets"):
+            return entry._replace(args=tuple(map(each, entry.args)))
+        return node._replace(args=(*node.args[:at], entry, *node.args[at + 1 :]))
+
+    if sum(1 for _ in walk(whole)) * sum(1 for _ in walk(node)) > MAX_VALUES**2:
+        raise OverLimitError("an answer stands for too many values")
+    return each(whole)
+
+
+def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
+    if node.op in ("list", "set"):
+        chosen = [_with_signs_chosen(item, linked=linked) for item in node.args]
+        if node.op == "list" and len(set(map(name_of, node.args)) - {""}) == len(node.args):
+            # x = ±1, y = ±2 is one value with two parts.
+            return _listing(_sign_choices(node, linked=linked), "or")
+        items = [
+            part
+            for item, new in zip(node.args, chosen, strict=True)
+            for part in (members(new) if new != item and item.op not in ("list", "set") else (new,))
+        ]
+        if len(items) > MAX_VALUES:
+            raise OverLimitError("an answer stands for too many values")
+        return node._replace(args=tuple(items))
+    return _listing(_sign_choices(node, linked=linked), "," if node.text == "!=" else "or")
+
+
+def _sign_choices(node: Node, *, linked: bool) -> list[Node]:
+    parts = list(walk(node))
+    count = sum(part.op in ("pm", "mp") for part in parts)
+    if count == 0:
+        return [node]
+    total = 2 if linked else 2**count
+    if total > MAX_VALUES or total * len(parts) > MAX_VALUES * 16:
+        raise OverLimitError("an answer stands for too many values")
+    choices = (
+        [(True,) * count, (False,) * count] if linked else product((True, False), repeat=count)
+    )
+    return [_signed(node, list(choice)) for choice in choices]
+
+
+def _signed(node: Node, upper: list[bool]) -> Node:
+    def choose(part: Node) -> Node:
+        if part.op not in ("pm", "mp"):
+            return part
+        return part.args[0] if upper.pop() == (part.op == "pm") else Node("neg", part.args)
+
+    return rewrite(node, choose)
+
+
+def _grouped(node: Node) -> Node:
+    """Make "x = 1, y = 2 or x = 2, y = 1" a list of two tuples, and flatten other lists."""
+    if is_equation(node) and node.args[0].op == node.args[-1].op == "brackets":
+        keys, values = node.args[0].args, node.args[-1].args
+        if len(keys) == len(values) and is_name(node.args[0]):
+            return Node("brackets", tuple(map(named, keys, values)), "()")
+    if node.op != "list":
+        return node
+    groups = [_grouped(item) for item in node.args]
+    if all(group.op == "list" and _has_distinct_names(group.args) for group in groups):
+        return Node("list", tuple([Node("brackets", group.args, "()") for group in groups]), "or")
+    if any(is_inequality(part) for group in groups if group.op == "list" for part in group.args):
+        return node._replace(args=tuple(groups))
+    items = [item for group in groups for item in (group.args if group.op == "list" else (group,))]
+    names = [name_of(item) for item in items]
+    size = len(set(names))
+    if 1 < size < len(items) and all(names) and names == names[:size] * (len(items) // size):
+        chunks = [tuple(items[at : at + size]) for at in range(0, len(items), size)]
+        return Node("list", tuple([Node("brackets", chunk, "()") for chunk in chunks]), "or")
+    return Node("list", tuple(items), node.text)
+
+
+def _has_distinct_names(items: tuple[Node, ...]) -> bool:
+    names = set(map(name_of, items))
+    return "" not in names and len(names) == len(items)

@@ -1,0 +1,259 @@
+"""Sums, products and powers, and the unit that may follow them."""
+
+from verifybench.rules.notation.atoms import AtomParser
+from verifybench.rules.notation.lexer import Token
+from verifybench.rules.notation.numbers import power_of_ten, read_digits, scaled
+from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, integer
+from verifybench.rules.notation.unit_names import SUBDIVISIONS
+from verifybench.rules.notation.units import (
+    Suffix,
+    degree_sign_length,
+    find_suffix,
+    starts_temperature,
+)
+
+_SIGNS: dict[str, Op | None] = {"+": None, "-": "neg", "pm": "pm", "mp": "mp"}
+_STARTS_FACTOR = frozenset(
+    {"number", "letter", "word", "frac", "binom", "function", "accent", "big", "begin"}
+    | {"(", "[", "{", "⌊", "⌈", "|", "‖"}
+)
+_STARTS_SUFFIX = frozenset({"word", "letter", "function", "frac", "currency", "°", "^", "to", "{"})
+_POSTFIX = frozenset({"^", "!", "%", "°", "word"})
+_SPOKEN_POWERS = {"squared": integer(2), "cubed": integer(3)}
+_NUMBERS = ("integer", "decimal")
+
+
+class ArithmeticParser(AtomParser):
+    def __init__(self, tokens: list[Token], *, letter_units: bool) -> None:
+        super().__init__(tokens)
+        self.letter_units = letter_units
+        self.doubtful_units: list[tuple[str, bool]] = []
+        """Units that might be variables: their letters, and whether a space comes first."""
+        self._variables_before = 0
+
+    def measure(self) -> Node:
+        """A sum with its currency, unit or counted thing."""
+        currency = ""
+        if self.token.kind == "currency" or (
+            self.token.kind == "-" and self.peek().kind == "currency"
+        ):
+            currency = self.tokens.pop(self.at + (self.token.kind == "-")).text + ":1"
+            self.move_to(self.at)
+            self.accept(".")
+        outer, self._variables_before = self._variables_before, self.variables_read
+        value = self.sum()
+        suffix = self._suffix() if self.token.kind in _STARTS_SUFFIX else None
+        self._variables_before = outer
+        if suffix is None:
+            return Node("quantity", (value,), currency) if currency else value
+        if suffix.letters:
+            self.doubtful_units.append((suffix.letters, self.token.spaced))
+        self.move_to(suffix.end)
+        if unit := currency or suffix.unit:
+            value = self._with_subdivisions(value, unit)
+            is_angle = unit == "degree:1"
+            value = Node("degree", (value,)) if is_angle else Node("quantity", (value,), unit)
+        return Node("counted", (value,), suffix.words) if suffix.words else value
+
+    def _suffix(self) -> Suffix | None:
+        token = self.token
+        is_constant = self.variables_read == self._variables_before
+        may_be_letters = self.letter_units and is_constant and self.depth == 0
+        if token.kind == "letter" and not (token.upright or may_be_letters):
+            return None
+        suffix = find_suffix(self)
+        return None if suffix and suffix.letters and not may_be_letters else suffix
+
+    def _with_subdivisions(self, value: Node, unit: str) -> Node:
+        """Add the "30 minutes" of "2 hours and 30 minutes"."""
+        while True:
+            start = self.at
+            if self.token.kind in ("and", ","):
+                self.take()
+            if self.token.kind == "number":
+                part, suffix = read_digits(self), find_suffix(self)
+                size = suffix and SUBDIVISIONS.get((unit[:-2], suffix.unit[:-2]))
+                if suffix and size:
+                    self.descend()
+                    value = Node("add", (value, Node("div", (part, integer(size)))))
+                    self.move_to(suffix.end)
+                    continue
+            self.move_to(start)
+            return value
+
+    def sum(self) -> Node:
+        first = self.term()
+        if self.token.kind not in _SIGNS:
+            return first
+        terms = [first]
+        while self.token.kind in _SIGNS:
+            terms.append(self.term())
+        return Node("add", tuple(terms))
+
+    def term(self) -> Node:
+        if self.token.kind in _SIGNS:
+            op = _SIGNS[self.take().kind]
+            self.descend_if(self.token.kind in _SIGNS)
+            inner = self.term()
+            return Node(op, (inner,)) if op else inner
+        if self.accept("..."):
+            return Node("ellipsis")
+        factors = [self.power()]
+        depth = self.depth
+        while True:
+            kind = self.token.kind
+            if kind == "*":
+                self.take()
+                self._multiply(factors, self._signed_power())
+            elif kind == "/":
+                self.take()
+                self.descend_if(factors[0].op == "div")
+                top = _product(factors)
+                factors = [Node("div", (top, self._divisor(top)))]
+            elif kind in _STARTS_FACTOR and self._continues_product():
+                factors.append(self.power())
+            else:
+                self.depth = depth
+                return _product(factors)
+
+    def descend_if(self, is_nested: bool) -> None:
+        if is_nested:
+            self.descend()
+
+    def _multiply(self, factors: list[Node], factor: Node) -> None:
+        power = power_of_ten(factor)
+        if power is not None and len(factors) == 1 and factors[0].op in _NUMBERS:
+            factors[0] = scaled(factors[0], power)
+        else:
+            factors.append(factor)
+
+    def _signed_power(self) -> Node:
+        if self.accept("-"):
+            return Node("neg", (self.power(),))
+        self.accept("+")
+        return Node("ellipsis") if self.accept("...") else self.power()
+
+    def _divisor(self, top: Node) -> Node:
+        """What follows a slash: all of `bc` in a/bc, but only the 2 in 1/2x."""
+        factors = [self._signed_power()]
+        if top.op not in _NUMBERS or factors[0].op not in _NUMBERS:
+            while self.token.kind in ("letter", "word") and not self.token.spaced:
+                if self.token.text == "i" or not self._continues_product():
+                    break
+                factors.append(self.power())
+        return _product(factors)
+
+    def _continues_product(self) -> bool:
+        """Whether the next token starts another factor, with no sign between them."""
+        token = self.token
+        kind = token.kind
+        if kind == "number":
+            return self.tokens[self.at - 1].kind != "number"
+        if kind in ("|", "‖"):
+            return self.open_bar != kind
+        if kind == "(":
+            return not (token.spaced and self.starts_remark())
+        if kind == "letter" and token.text == "U" and self.peek().kind in ("(", "[", "\\{"):
+            return self.tokens[self.at - 1].kind not in (")", "]", "\\}")
+        if kind == "word" and token.text == "in" and self.variables_read > self._variables_before:
+            return False
+        if kind == "[" and self.tokens[self.at - 1].kind == "]":
+            return self.peek(2).kind != "," and self.peek(2).kind != "end"
+        return kind not in _STARTS_SUFFIX or self._suffix() is None
+
+    def starts_remark(self) -> bool:
+        """Whether the bracket at the cursor holds a condition or words, rather than a factor."""
+        if self.peek().kind in ("for", "mod", "or") or self.peek().upright:
+            return True
+        if self.peek().kind == "word" and len(self.peek().text) > 3:
+            return True
+        for token in self.tokens[self.at + 1 : self.at + 12]:
+            if token.kind in ("relation", "is", ")"):
+                return token.kind != ")"
+        return False
+
+    def power(self) -> Node:
+        node = self.atom()
+        if self.token.kind not in _POSTFIX:
+            return node
+        depth = self.depth
+        while (longer := self._postfix(node)) is not None:
+            node = longer
+            self.descend()
+        self.depth = depth
+        return node
+
+    def _postfix(self, node: Node) -> Node | None:
+        kind = self.token.kind
+        if kind == "!":
+            self.take()
+            return call("factorial2" if self.accept("!") else "factorial", node)
+        if kind == "%":
+            self.take()
+            return Node("percent", (node,))
+        if kind == "word":
+            spoken = _SPOKEN_POWERS.get(self.token.text)
+            return Node("pow", (node, spoken)) if spoken and self.take() else None
+        if kind not in ("^", "°"):
+            return None
+        if length := degree_sign_length(self):
+            if starts_temperature(self, length):
+                return None
+            self.move_to(self.at + length)
+            return Node("degree", (self._with_minutes(node),))
+        self.take()
+        if self.accept("*") or self.accept_all("{", "*", "}"):
+            return call("conj", node)
+        return Node("pow", (node, self.exponent()))
+
+    def _with_minutes(self, degrees: Node) -> Node:
+        for mark, size in (("'", 60), ('"', 3600)):
+            start = self.at
+            if self.token.kind == "number":
+                part = read_digits(self)
+                primes = ("'",) * (1 if size == 60 else 2)
+                if (
+                    self.accept(mark)
+                    or self.accept_all("^", "{", *primes, "}")
+                    or self.accept_all("^", mark)
+                ):
+                    degrees = Node("add", (degrees, Node("div", (part, integer(size)))))
+                else:
+                    self.move_to(start)
+        return degrees
+
+    def exponent(self) -> Node:
+        self.descend()
+        if self.token.kind in ("-", "+"):
+            is_negative = self.take().kind == "-"
+            node = Node("neg", (self.exponent(),)) if is_negative else self.exponent()
+        else:
+            if self.token.kind == "number" and self.token.text.isdigit():
+                node = integer(self.take().text.lstrip("0") or "0")
+            elif self.token.kind == "letter" and self.peek().kind != "_":
+                self.variables_read += 1
+                node = Node("symbol", (), self.take().text)
+            else:
+                node = self.argument()
+            if self.token.kind == "^" and not degree_sign_length(self):
+                self.take()
+                node = Node("pow", (node, self.exponent()))
+        self.depth -= 1
+        return node
+
+    def bare_argument(self) -> Node:
+        """The argument of a function written without brackets: the 2x of `\\sin 2x \\cos x`."""
+        factors = [self._signed_power()]
+        while self.token.kind in ("letter", "word", "frac") and self._continues_product():
+            if self.token.text in ("dx", "dt", "dy", "du") or self.token.text == "d":
+                break
+            if self.token.text == "i" and self.token.spaced:
+                break
+            factors.append(self.power())
+        if factors[0].op == "ellipsis":
+            raise NotMathsError
+        return _product(factors)
+
+
+def _product(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else Node("mul", tuple(factors))

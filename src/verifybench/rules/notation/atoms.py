@@ -1,0 +1,254 @@
+"""The smallest parts of an expression: names, brackets, fractions and function calls."""
+
+from abc import ABC, abstractmethod
+
+from verifybench.rules.notation import number_words
+from verifybench.rules.notation.cursor import Cursor
+from verifybench.rules.notation.lexer import Token
+from verifybench.rules.notation.numbers import read_digits
+from verifybench.rules.notation.tree import (
+    CONSTANTS,
+    Node,
+    NotMathsError,
+    call,
+    integer,
+    symbol,
+)
+from verifybench.rules.notation.vocabulary import INVERTIBLE
+from verifybench.rules.notation.words import is_product
+
+_FENCES = {"⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil"), "|": ("|", "abs"), "‖": ("‖", "abs")}
+_ROOTS = {"sqrt": integer(2), "cbrt": integer(3), "root4": integer(4)}
+_NAMED_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
+_WRAPPERS = frozenset({"Matrix", "array", "Rational", "Fraction"})
+_SIGNS_OF_A_FORMULA = frozenset({"number", "frac", "^", "function", "relation", "+"})
+_MINUS_ONE = Node("neg", (integer(1),))
+
+
+class AtomParser(Cursor, ABC):
+    def __init__(self, tokens: list[Token]) -> None:
+        super().__init__(tokens)
+        self.variables_read = 0
+        self.open_bar = ""
+        """The kind of bar that would close the innermost bracket, if it is one."""
+        self._is_formula: bool | None = None
+
+    @abstractmethod
+    def sum(self) -> Node: ...
+
+    @abstractmethod
+    def power(self) -> Node: ...
+
+    @abstractmethod
+    def exponent(self) -> Node: ...
+
+    @abstractmethod
+    def bare_argument(self) -> Node: ...
+
+    @abstractmethod
+    def structure(self) -> Node: ...
+
+    def atom(self) -> Node:
+        kind = self.token.kind
+        if kind == "number":
+            return read_digits(self)
+        if kind == "letter" and self.token.text not in "aA":
+            return self._name()
+        self.descend()
+        if kind in ("word", "letter"):
+            node = self._word()
+        elif kind == "frac":
+            self.take()
+            node = Node("div", (self.argument(), self.argument()))
+        elif kind == "binom":
+            self.take()
+            node = call("binom", self.argument(), self.argument())
+        elif kind == "function":
+            node = self._call()
+        elif kind == "accent":
+            node = self._accented()
+        elif kind in _FENCES:
+            node = self._fenced()
+        else:
+            node = self.structure()
+        self.depth -= 1
+        return node
+
+    def argument(self) -> Node:
+        """A LaTeX command's argument: a group, or else one character."""
+        token = self.token
+        if token.kind == "number":
+            if len(token.text) > 1 and token.text.isdigit():
+                self.split("number", token.text[0], token.text[1:])
+            if self.token.text.isdigit():
+                return integer(self.take().text)
+        elif token.kind == "word" and token.text.isascii():
+            self.split("letter", *token.text)
+        elif token.kind == "{" and self.peek().text.isdigit() and self.peek(2).kind == "}":
+            digits = self.peek().text
+            self.move_to(self.at + 3)
+            return integer(digits.lstrip("0") or "0")
+        return self.atom()
+
+    def subscript(self) -> str:
+        """The text of a subscript, which is a part of a name."""
+        if not self.accept("{"):
+            if self.token.kind == "word" and len(self.token.text) == 2:
+                self.split("letter", *self.token.text)
+            return self.take().text
+        parts, level = [], 1
+        while level:
+            token = self.take()
+            level += (token.kind == "{") - (token.kind == "}")
+            if token.kind not in ("{", "}"):
+                parts.append(token.text)
+        return "".join(parts)
+
+    def _word(self) -> Node:
+        token = self.token
+        if number_words.starts_number(self):
+            return number_words.read_number(self)
+        if token.kind == "letter":
+            return self._name()
+        if token.text in _WRAPPERS and self.peek().kind == "(":
+            self.take()
+            inner = self.atom()
+            is_pair = inner.op == "brackets" and inner.text == "()" and len(inner.args) == 2
+            return Node("div", inner.args) if is_pair else inner
+        if not is_product(token.text, among_symbols=self._among_symbols()):
+            raise NotMathsError
+        self.split("letter", *token.text)
+        return self._name()
+
+    def _among_symbols(self) -> bool:
+        if self._is_formula is None:
+            self._is_formula = any(token.kind in _SIGNS_OF_A_FORMULA for token in self.tokens)
+        before = self.tokens[self.at - 1].kind
+        touches = before in ("{", "(", "+", "-", "*", "/", "}", "relation") or (
+            before in ("number", "letter", ")") and not self.token.spaced
+        )
+        return self._is_formula and (touches or self.peek().kind in ("^", "_", "+", "/", "*"))
+
+    def _name(self) -> Node:
+        name = self.take().text
+        token = self.token
+        if token.kind == "_":
+            if counted := self._counting_function(name):
+                return counted
+            self.take()
+            name += "_" + self.subscript()
+        elif token.kind == "number" and not token.spaced and name not in CONSTANTS:
+            if not token.text.isdigit():
+                raise NotMathsError
+            name += "_" + self.take().text
+        elif name == "Delta" and token.kind == "letter":
+            name += " " + self.take().text
+        while self.token.kind in ("'", '"') or self.sees("^", "{", "'", "}"):
+            name += (
+                "'" if self.accept_all("^", "{", "'", "}") else self.take().text.replace('"', "''")
+            )
+        if name not in CONSTANTS:
+            self.variables_read += 1
+            if self.token.kind == "(" and self._is_called(name):
+                return self._function(name)
+        return Node("symbol", (), name)
+
+    def _counting_function(self, name: str) -> Node | None:
+        """C_n^k, the binomial coefficient of Chinese and Russian textbooks."""
+        start = self.at
+        if name != "C":
+            return None
+        self.take()
+        braced = self.token.kind == "{"
+        length = 3 if braced else 1
+        # C_1^2 is a constant squared.
+        if self.peek(length).kind == "^" and self.peek(braced).text not in ("0", "1", "2"):
+            total = self.argument()
+            self.expect("^")
+            return call("binom", total, self.exponent())
+        self.move_to(start)
+        return None
+
+    def _is_called(self, name: str) -> bool:
+        """Tell f(x + 1), P(x) and B(m, n) from the product a(x + 1)."""
+        if name in ("f", "O", "Theta") or name in _NAMED_FUNCTIONS or name.endswith("'"):
+            return True
+        if self.token.spaced:
+            return False
+        if self.peek(2).kind == ")":
+            return self.peek().kind == "letter" or self.peek(3).kind != "^"
+        level = 0
+        for token in self.tokens[self.at : self.at + 40]:
+            level += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+            if level == 0 or (level == 1 and token.kind in (",", "relation")):
+                return level == 1
+        return False
+
+    def _function(self, name: str) -> Node:
+        args = self._parenthesised()
+        if name in _NAMED_FUNCTIONS and len(args) == 1:
+            return call(_NAMED_FUNCTIONS[name], *args)
+        if name == "C" and len(args) == 2:
+            return call("binom", *args)
+        return Node("function", args, name)
+
+    def _parenthesised(self) -> tuple[Node, ...]:
+        inner = self.atom()
+        return inner.args if inner.op in ("brackets", "set") else (inner,)
+
+    def _call(self) -> Node:
+        name = self.take().text
+        if name in _ROOTS:
+            return self._root(_ROOTS[name])
+        base = power = None
+        while self.token.kind in ("_", "^"):
+            if self.take().kind == "^":
+                power = self.exponent()
+            elif self.token.kind == "number" and self.peek().kind != "end":
+                base = self._log_base()
+            else:
+                base = self.argument()
+        if name == "log" and base is None and self.sees("number", "(") and not self.token.spaced:
+            base = self._log_base()
+        if power == _MINUS_ONE and name in INVERTIBLE:
+            name, power = "a" + name, None
+        enclosed = self.token.kind in ("(", "[", "{", "\\{")
+        args = self._parenthesised() if enclosed else (self.bare_argument(),)
+        node = call(name, *args) if base is None else call(name, *args, base)
+        return node if power is None else Node("pow", (node, power))
+
+    def _log_base(self) -> Node:
+        return integer(self.take().text) if self.token.text.isdigit() else self.atom()
+
+    def _root(self, index: Node) -> Node:
+        if self.token.kind == "[":
+            self.take()
+            index = self.sum()
+            self.expect("]")
+        if self.token.kind == "number" and self.token.text.isdigit():
+            return call("root", integer(self.take().text), index)
+        if self.accept("-"):
+            return call("root", Node("neg", (self.atom(),)), index)
+        return call("root", self.argument(), index)
+
+    def _accented(self) -> Node:
+        accent = self.take().text
+        if accent == "bar" and self.token.kind == "{" and self.peek(2).kind != "}":
+            return call("conj", self.atom())
+        name = self.subscript()
+        if accent == "angle" and len(name) == 2 and self.token.kind == "letter":
+            name += self.take().text
+        if accent == "angle":
+            name = min(name, name[::-1])
+        if self.accept("_"):
+            name += "_" + self.subscript()
+        self.variables_read += 1
+        return symbol(f"{accent} {name}")
+
+    def _fenced(self) -> Node:
+        closer, name = _FENCES[self.take().kind]
+        outer, self.open_bar = self.open_bar, closer
+        inner = self.sum()
+        self.open_bar = outer
+        self.expect(closer)
+        return call(name, inner)

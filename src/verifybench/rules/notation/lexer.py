@@ -1,0 +1,147 @@
+"""Cut respelled text into tokens."""
+
+import re
+from dataclasses import dataclass
+
+from verifybench.rules.notation.tree import NotMathsError
+from verifybench.rules.notation.vocabulary import MEANINGS, PHRASES, Meaning
+
+
+@dataclass(slots=True)
+class Token:
+    kind: str
+    """One of number, letter, word and end, or a kind from the vocabulary."""
+    text: str
+    spaced: bool = False
+    """Whether space comes before it."""
+    upright: bool = False
+    """Whether it stands in `\\text{}` or the like."""
+    source: str = ""
+    """The token as written."""
+
+
+_LEXEME = re.compile(
+    r"""(\s*)(
+        (?:[0-9]+\.[0-9]+|[0-9]+(?:\.(?=\\overline|\\bar|\\dot\b|\([0-9]+\)))?|\.[0-9]+)
+            (?:[eE][-+]?[0-9]+(?![.0-9]))?
+      | (?:(?:math|np|numpy|sympy|sp)\.)?[A-Za-z]+
+      | \\(?:
+            (?:begin|end)\s*\{[A-Za-z*]+\}(?:\s*\{[lcr|\s]+\})?
+          | (?:mathbb|Bbb)\s*(?:\{\s*[A-Z]\s*\}|[A-Z])
+          | (?:color|textcolor|hspace|phantom|tag|label)\*?\{[^{}]*\}
+          | (?:left|right)\s*\. | not\s*(?:=|\\in\b) | \\(?:\[[0-9.]+[a-z]{2}\])?
+          | [A-Za-z]+ | [\s\S]
+        )
+      | 或者? | 其中 | [和且与及] | [^\W\d_\x00-\u2fff或和且与及]+
+      | \*\* | [<>=:]= | (?<=\s)!= | !=(?!\s) | \+/- | \.\.\.+ | '' | -> | => | <> | \S
+    )""",
+    re.VERBOSE,
+)
+_GLUED_FUNCTION = re.compile(r"([a-zA-Z]?)(sin|cos|tan|ln|log|sqrt)(x?)|()(pi)([rin])")
+_PHRASE_OPENERS = frozenset(phrase[0] for phrase in PHRASES)
+_LONGEST_PHRASE = max(map(len, PHRASES))
+_SPACE = ("space", "")
+# Commands that carry an argument, by how they start.
+_COMMAND_FAMILIES: dict[tuple[str, ...], Meaning] = {
+    ("\\color", "\\hspace", "\\phantom", "\\tag", "\\label", "\\left", "\\right"): _SPACE,
+    ("\\textcolor",): ("font", "slanted"),
+    ("\\\\",): ("\\\\", "\\\\"),
+}
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of `text` without layout and fonts, and then one of the kind "end"."""
+    tokens: list[Token] = []
+    groups: list[tuple[bool, bool]] = []  # for each open brace: is it a font's; upright before it
+    font = ""
+    spaced = upright = has_words = False
+    for gap, lexeme in _LEXEME.findall(text):
+        kind, value = MEANINGS.get(lexeme) or _classify(lexeme)
+        spaced = spaced or gap != ""
+        if kind == "space":
+            spaced = spaced or lexeme not in ("\\left", "\\right")
+            continue
+        if kind == "font":
+            font = value
+            continue
+        if kind == "{":
+            hidden = font != "" and not (tokens and tokens[-1].kind in ("^", "_"))
+            groups.append((hidden, upright))
+            upright, font = upright or font == "upright", ""
+            if hidden:
+                continue
+        elif kind == "}" and groups:
+            hidden, upright = groups.pop()
+            if hidden:
+                continue
+        elif kind == "word":
+            has_words = True
+        tokens.append(Token(kind, value, spaced, upright, lexeme))
+        spaced, font = False, ""
+    if has_words:
+        tokens = _read_words(tokens)
+    while tokens and tokens[-1].kind in (".", ",", ";", "\\\\"):
+        tokens.pop()
+    tokens.append(Token("end", ""))
+    return tokens
+
+
+def _classify(lexeme: str) -> Meaning:
+    first = lexeme[0]
+    if first in "0123456789.":
+        return ("...", "...") if lexeme.startswith("...") else ("number", lexeme)
+    if first == "\\" and len(lexeme) > 1:
+        return _classify_command(lexeme)
+    if first.isalpha() or first in "¢Å":
+        name = lexeme.rpartition(".")[2]
+        if name != lexeme and name in MEANINGS:
+            return MEANINGS[name]
+        return ("letter" if len(name) == 1 and name.isascii() else "word", name)
+    raise NotMathsError
+
+
+def _classify_command(lexeme: str) -> Meaning:
+    if lexeme[1].isspace():
+        return _SPACE
+    if lexeme.startswith(("\\begin", "\\end")) and "{" in lexeme:
+        name = lexeme[lexeme.index("{") + 1 : lexeme.index("}")].rstrip("*")
+        return ("begin" if lexeme[1] == "b" else "finish", name)
+    if lexeme.startswith(("\\mathbb", "\\Bbb")):
+        name = lexeme.rstrip("} ")[-1]
+        return ("domain" if name in "RZNQC" else "letter", name)
+    if lexeme.startswith("\\not"):
+        return ("relation", "!=" if lexeme.endswith("=") else "notin")
+    if not lexeme[1:].isalpha():
+        for openings, meaning in _COMMAND_FAMILIES.items():
+            if lexeme.startswith(openings):
+                return meaning
+    raise NotMathsError
+
+
+def _read_words(tokens: list[Token]) -> list[Token]:
+    """Join the words of a phrase, and part a function from a letter glued to it."""
+    lowered = [token.source.lower() for token in tokens]
+    result: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token, length = tokens[at], 1
+        if lowered[at] in _PHRASE_OPENERS and (found := _phrase_at(lowered, at)):
+            (kind, text), length = found
+            if kind != "space":
+                result.append(Token(kind, text, True, token.upright, lowered[at]))
+        elif token.kind == "word" and lowered[at] in ("or", "and", "for", "where", "negative"):
+            result.append(Token(*MEANINGS[lowered[at]], True, token.upright, lowered[at]))
+        elif token.kind == "word" and (glued := _GLUED_FUNCTION.fullmatch(token.text)):
+            parts = filter(None, glued.groups())
+            result += [Token(*MEANINGS.get(part, ("letter", part))) for part in parts]
+        else:
+            result.append(token)
+        at += length
+    return result
+
+
+def _phrase_at(words: list[str], at: int) -> tuple[Meaning, int] | None:
+    for length in range(min(_LONGEST_PHRASE, len(words) - at), 0, -1):
+        if meaning := PHRASES.get(tuple(words[at : at + length])):
+            return meaning, length
+    return None

@@ -1,0 +1,104 @@
+"""Numbers in English words: "twenty-one", "two thirds", "one and a half", "3.2 million"."""
+
+from verifybench.rules.notation.cursor import Cursor
+from verifybench.rules.notation.tree import Node, NotMathsError, integer
+
+
+def _numbered(names: str, start: int, step: int = 1) -> dict[str, int]:
+    return {name: start + step * index for index, name in enumerate(names.split())}
+
+
+CARDINALS = _numbered(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen",
+    0,
+) | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+_PARTS = _numbered(
+    "half third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 2
+) | {"quarter": 4, "sixteenth": 16, "twentieth": 20, "hundredth": 100, "thousandth": 1000}
+_PARTS |= {name + "s": size for name, size in _PARTS.items()} | {"halves": 2}
+
+SCALES = _numbered("thousand million billion trillion", 3, 3) | {
+    "hundred": 2,
+    "lakh": 5,
+    "crore": 7,
+    "万": 4,
+    "亿": 8,
+}
+"""Powers of ten, by name."""
+NUMBER_WORDS = CARDINALS.keys() | SCALES.keys() | {"half", "dozen"}
+
+
+def starts_number(cursor: Cursor) -> bool:
+    word = cursor.token.text.lower()
+    if word == "a" and cursor.peek().spaced:
+        word = cursor.peek().text.lower()
+        return word in SCALES or word in _PARTS or word == "dozen"
+    return word in CARDINALS or word == "half"
+
+
+def read_number(cursor: Cursor) -> Node:
+    if _word(cursor) == "half":
+        cursor.take()
+        return Node("div", (integer(1), integer(2)))
+    whole = _whole_number(cursor)
+    if _word(cursor) == "point":
+        cursor.take()
+        digits = ""
+        while CARDINALS.get(_word(cursor), 10) < 10:
+            digits += str(CARDINALS[cursor.take().text.lower()])
+        return Node("decimal", (), f"{whole}{digits}e{-len(digits)}")
+    return _fraction(cursor, whole) or with_spoken_fraction(cursor, integer(whole))
+
+
+def with_spoken_fraction(cursor: Cursor, whole: Node) -> Node:
+    """Add the "and a half" that may follow a whole number."""
+    start = cursor.at
+    follows = cursor.accept("and") and starts_number(cursor)
+    if follows and (fraction := _fraction(cursor, _whole_number(cursor))):
+        return Node("add", (whole, fraction))
+    cursor.move_to(start)
+    return whole
+
+
+def _word(cursor: Cursor) -> str:
+    """The next word, past the hyphen of "twenty-one" or "two-thirds"."""
+    if cursor.sees("-", "word") and not cursor.token.spaced and not cursor.peek().spaced:
+        cursor.take()
+    return cursor.token.text.lower() if cursor.token.kind == "word" else ""
+
+
+def _fraction(cursor: Cursor, count: int) -> Node | None:
+    word = _word(cursor)
+    # "Three quarters" may be coins, but is the fraction far more often; "twenty-third" is neither.
+    if word not in _PARTS or (count >= 20 and not word.endswith("s")):
+        return None
+    cursor.take()
+    return Node("div", (integer(count), integer(_PARTS[word])))
+
+
+def _whole_number(cursor: Cursor) -> int:
+    total, group, room = 0, 0, 100
+    if cursor.token.text.lower() == "a":
+        cursor.take()
+        group, room = 1, 0
+    ceiling = 99
+    while True:
+        if room == 100 and cursor.sees("and", "word") and cursor.peek().text in CARDINALS:
+            cursor.take()
+        word = _word(cursor)
+        if word in CARDINALS:
+            value = CARDINALS[word]
+            if value >= room:
+                raise NotMathsError
+            group, room = group + value, 10 if value >= 20 else 0
+        elif word == "hundred" and 0 < group < 100:
+            group, room = group * 100, 100
+        elif word == "dozen" and room < 100:
+            group, room = group * 12, 100
+        elif 2 < SCALES.get(word, 0) < ceiling and group:
+            ceiling = SCALES[word]
+            total, group, room = total + group * 10**ceiling, 0, 100
+        else:
+            return total + group
+        cursor.take()

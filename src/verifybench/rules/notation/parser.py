@@ -1,0 +1,262 @@
+r"""A recursive-descent parser for answers in LaTeX, plain text, Python style and Unicode.
+
+The grammar, from the loosest binding to the tightest, beside the module that holds each rule.
+`{x}` repeats x, `[x]` may be left out, and a quoted sign stands for all its spellings in
+vocabulary.py.
+
+    parser.py
+      listing   = group {("or" | ";") group}
+      group     = item {("," | "and" | "\\") item}
+      item      = [label] relation {"implies" relation} {remark}
+      label     = word {word} (":" | "=" | "is") | "(" letter ")"
+      remark    = [","] "for" condition | "(" ["for"] condition ")" | "(" words ")"
+      condition = declaration | relation {("," | "and" | "or") relation}
+      relation  = [sets] {("=" | "≈" | "≠" | "<" | "≤" | ">" | "≥" | "∈" | ...) sets}
+      sets      = ratio {("∪" | "∩" | "∖") ratio}
+      ratio     = measure {(":" | "to") measure} ["mod" atom]
+    arithmetic.py
+      measure   = [currency] sum [unit {number unit}] [words]
+      sum       = term {sign term}
+      term      = {sign} power {["*" | "/"] power}
+      power     = atom {"^" exponent | "!" | "!!" | "%" | "°" [number "'" [number '"']]}
+      exponent  = {sign} argument ["^" exponent]
+    atoms.py
+      atom      = number | number in words | name ["(" row ")"] | structure
+                | ("\frac" | "\binom") argument argument | "√" ["[" sum "]"] argument
+                | function ["_" argument] ["^" exponent] ("(" row ")" | power {power})
+                | "|" sum "|" | "⌊" sum "⌋" | "⌈" sum "⌉"
+      name      = [accent] letter ["_" subscript] {"'"}
+      argument  = one digit | one letter | atom
+    structures.py
+      structure = ("(" | "[" | "⟨") row {";" row} (")" | "]" | "⟩")
+                | "{" [listing | relation ("|" | ":") condition] "}"
+                | "\begin{...}" row {"\\" row} "\end{...}"
+                | ("∑" | "∏" | "∫" | "lim") bounds term | "∅" | "ℝ" | "ℤ" | ...
+      row       = relation {("," | "&") relation}
+    numbers.py
+      number    = digits ["." digits [repeating block]] ["e" digits] [proper fraction] [scale]
+    units.py
+      unit      = factor {["*" | "/" | "per"] factor}
+      factor    = ["square" | "cubic"] unit name ["^" digit] | "\frac" unit unit
+
+What is ambiguous stays in the tree: `(1, 2)` is "brackets", and the other answer decides whether
+it is a point or an interval.
+"""
+
+from typing import cast
+
+from verifybench.rules.notation.number_words import NUMBER_WORDS
+from verifybench.rules.notation.structures import StructureParser
+from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, symbol
+from verifybench.rules.notation.units import find_suffix
+from verifybench.rules.notation.words import DECLARING_WORDS, DOMAIN_WORDS, UNSAFE, is_product
+
+UNNAMED = symbol("the value")
+"""The subject of a relation that has none, such as "at least 5"."""
+
+_MAX_LABEL_WORDS = 6
+_ALTERNATIVES = ("or", ";")
+_COMPANIONS = ("and", ",", "\\\\")
+_AFTER_MEASURE = frozenset({":", "to", "mod", "set operator", "letter", "(", "relation", "word"})
+_LABEL_WORDS = frozenset({"word", "letter", "function"})
+_ENDS_DECLARATION = frozenset({"end", ")", "}", "\\}", "\\\\", "finish", ";", "or", ",", "."})
+_SAFE_IN_LABELS = frozenset({"larger", "smaller", "greater", "least", "most", "other", "inverse"})
+
+
+class Parser(StructureParser):
+    def answer(self) -> Node:
+        node = self.listing()
+        if self.accept("over"):
+            node = Node("div", (node, self.sum()))
+        if self.token.kind != "end":
+            raise NotMathsError
+        return node
+
+    def listing(self) -> Node:
+        first = self._group()
+        if self.token.kind not in _ALTERNATIVES:
+            return first
+        groups, joiner = [first], self.token.kind
+        while self.token.kind in _ALTERNATIVES:
+            self._skip(*_ALTERNATIVES, "and", ",", "\\\\")
+            groups.append(self._group())
+        return Node("list", tuple(groups), joiner)
+
+    def _group(self) -> Node:
+        items, joiner = [self._item()], ","
+        while True:
+            if self.token.kind in _COMPANIONS:
+                self._skip(*_COMPANIONS)
+                if self.token.kind in _ALTERNATIVES or self.token.kind == "finish":
+                    break
+            elif self.token.kind == "number" and items[-1].op in ("integer", "decimal", "neg"):
+                joiner = " "
+            elif not (self.token.spaced and self._part_label()):
+                break
+            items.append(self._item())
+        return items[0] if len(items) == 1 else Node("list", tuple(items), joiner)
+
+    def _item(self) -> Node:
+        label = self._label() if self.token.kind in _LABEL_WORDS or self.token.kind == "(" else ""
+        node = self.relation()
+        while self.accept("implies"):
+            node = self.relation()
+        if label:
+            node = Node("labelled", (node,), label)
+        depth = self.depth
+        while self.token.kind in ("for", "(", ",", "otherwise") and (longer := self._remark(node)):
+            node = longer
+            self.descend()
+        self.depth = depth
+        return node
+
+    def _part_label(self) -> bool:
+        """Whether "(a)" or "(1)" is next, before a value."""
+        if not (self.sees("(", "letter", ")") or self.sees("(", "number", ")")):
+            return False
+        following = self.peek(3)
+        return (
+            self.peek().text in "abcdef123456"
+            and following.spaced
+            and following.kind in ("number", "letter", "frac", "currency", "function")
+        )
+
+    def _label(self) -> str:
+        if self.token.kind == "(":
+            if not self._part_label():
+                return ""
+            self.move_to(self.at + 3)
+            return "part " + self.peek(-2).text
+        length = 0
+        while length < _MAX_LABEL_WORDS and self.peek(length).kind in _LABEL_WORDS:
+            length += 1
+        tokens, after = self.tokens[self.at : self.at + length], self.peek(length)
+        if after.kind not in (":", "is") and after.text not in ("=", "~"):
+            return ""
+        has_word = any(
+            (token.kind == "word" and not is_product(token.text))
+            or (token.text in ("min", "max") and token is tokens[-1])
+            for token in tokens
+        )
+        words = [token.source.lower() for token in tokens]
+        if not has_word or any(
+            word in NUMBER_WORDS or (word in UNSAFE and word not in _SAFE_IN_LABELS)
+            for word in words
+        ):
+            return ""
+        self.move_to(self.at + length + 1)
+        return " ".join(words) + (" is" if after.kind == "is" else "")
+
+    def _remark(self, node: Node) -> Node | None:
+        if self.accept("otherwise"):
+            return Node("qualified", (node, Node("list", (), ",")))
+        if self.accept("for") or self.accept_all(",", "for"):
+            return Node("qualified", (node, self.condition()))
+        if self.token.kind != "(" or not self.starts_remark():
+            return None
+        self.take()
+        if self.accept("or") or self.token.text in ("~", "="):
+            # The same value again, as in "1/2 (or 0.5)". The comparison checks that it is.
+            node = Node("relation", (node, self.relation()), "~")
+        elif self.token.kind != "for" and (suffix := find_suffix(self)) and not suffix.letters:
+            self.move_to(suffix.end)
+            node = Node("quantity", (node,), suffix.unit) if suffix.unit else node
+            node = Node("counted", (node,), suffix.words) if suffix.words else node
+        else:
+            self.accept("for")
+            node = Node("qualified", (node, self.condition()))
+        self.expect(")")
+        return node
+
+    def condition(self) -> Node:
+        if declared := self._declaration():
+            return declared
+        while self.token.text in ("all", "any", "some", "every", "each"):
+            self.take()
+        alternatives = [[self.relation()]]
+        while self.token.kind in ("and", "or", ",") and self._condition_follows():
+            if self.take().kind == "or":
+                alternatives.append([])
+            alternatives[-1].append(self._declaration() or self.relation())
+        groups = [p[0] if len(p) == 1 else Node("list", tuple(p), ",") for p in alternatives]
+        return groups[0] if len(groups) == 1 else Node("list", tuple(groups), "or")
+
+    def _condition_follows(self) -> bool:
+        """Whether a separator leads to more of the condition, rather than to the next answer."""
+        signs = []
+        for token in self.tokens[self.at + 1 : self.at + 30]:
+            if token.kind == "for":
+                return False
+            if token.kind in ("end", "\\\\", "finish", "\\}", "and", "or", ";"):
+                break
+            if token.kind in ("relation", "is", "..."):
+                signs.append(token.text)
+        return bool(signs) and (signs[0] != "=" or self.depth > 0)
+
+    def _declaration(self) -> Node | None:
+        """Words such as "any integer k" or "C is a constant", read as k ∈ Z and C ∈ R."""
+        start, names, words = self.at, [], []
+        while self.token.kind not in _ENDS_DECLARATION or self.sees(",", "letter"):
+            token = self.take()
+            if token.text in DECLARING_WORDS or token.kind in ("is", "and", ","):
+                words.append(token.text)
+            elif token.kind == "domain" and token.source.isalpha():
+                words.append("real" if token.text == "R" else "integer")
+            elif token.kind == "letter" and not (token.text == "a" and "is" in words):
+                names.append(token.text + ("_" + self.subscript() if self.accept("_") else ""))
+            elif token.text != "a":
+                names = []
+                break
+        domains = [DOMAIN_WORDS[word] for word in words if word in DOMAIN_WORDS]
+        if not names or not (domains or {"all", "any", "every", "arbitrary"} & set(words)):
+            self.move_to(start)
+            return None
+        domain = Node("domain", (), (domains or ["R"])[0] + "+" * ("positive" in words))
+        members = tuple([Node("relation", (symbol(name), domain), "in") for name in names])
+        return members[0] if len(members) == 1 else Node("list", members, ",")
+
+    def relation(self) -> Node:
+        if self.token.kind == "relation":
+            if self.token.text in ("=", "~"):
+                self.take()
+                return self._relation_from(self._sets(self.measure()))
+            return self._relation_from(UNNAMED)
+        node = self.measure()
+        if self.token.kind not in _AFTER_MEASURE:
+            return node
+        return self._relation_from(self._sets(node))
+
+    def _relation_from(self, first: Node) -> Node:
+        operands, signs = [first], []
+        while self.token.kind == "relation" or self.token.text == "in":
+            signs.append(self.take().text)
+            if self.token.text == "~":
+                self.take()
+            operands.append(self._sets(self.measure()))
+        return Node("relation", tuple(operands), " ".join(signs)) if signs else first
+
+    def _sets(self, first: Node) -> Node:
+        node, depth = self._ratio(first), self.depth
+        while self.token.kind == "set operator" or self.token.text == "U":
+            op = "union" if (text := self.take().text) == "U" else cast(Op, text)
+            operand = self._ratio(self.measure())
+            if node.op == op == "union":
+                node = Node(op, (*node.args, operand))
+            else:
+                node = Node(op, (node, operand))
+                self.descend_if(node.args[0].op in ("union", "intersect", "without"))
+        self.depth = depth
+        return node
+
+    def _ratio(self, first: Node) -> Node:
+        parts, joiner = [first], ""
+        while self.token.kind in (":", "to"):
+            joiner = self.take().kind
+            parts.append(self.measure())
+        node = first if len(parts) == 1 else Node("ratio", tuple(parts), joiner)
+        bracketed = self.accept_all("(", "mod")
+        if bracketed or self.accept("mod"):
+            node = call("mod", node, self.term())
+            if bracketed:
+                self.expect(")")
+        return node

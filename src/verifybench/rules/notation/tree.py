@@ -1,0 +1,108 @@
+"""The tree that an answer is read into."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+Op = Literal[
+    # Leaves. A number's text is its digits, then "e" and a power of ten if it has one.
+    "integer",  # exact, such as 12 or 5 × 10^3
+    "decimal",  # written with a point, so perhaps rounded
+    "symbol",  # a variable, or one of CONSTANTS
+    "domain",  # a standard set: R, Z, N, Q, C, R+ or Z+
+    "ellipsis",
+    # Arithmetic.
+    "add",
+    "neg",
+    "pm",  # ± its argument
+    "mp",  # ∓ its argument
+    "mul",
+    "div",
+    "pow",
+    "call",  # of the known function that the text names
+    "function",  # an unknown one, such as f(x)
+    "big",  # sum, prod, int or lim (the text), over: variable, body, bounds
+    "cases",  # value, condition, value, condition, ...
+    "percent",
+    "degree",
+    # A value with words.
+    "quantity",  # the text is a unit, as "meter:1 second:-2"
+    "counted",  # the text says what is counted, as "red apples"
+    "labelled",  # the text is a label, as in "width: 3"
+    "qualified",  # value, condition
+    # Structures.
+    "ratio",
+    "relation",  # the text holds the signs between the arguments, as "< <="
+    "brackets",  # a tuple or an interval; the text holds both brackets, as "(]"
+    "set",
+    "builder",  # element, condition
+    "union",
+    "intersect",
+    "without",
+    "matrix",  # of rows
+    "row",
+    "list",  # the text is what joins the items: "or", ";", "," or " "
+]
+
+CONSTANTS = frozenset({"pi", "e", "i", "inf"})
+
+
+class Node(NamedTuple):
+    op: Op
+    args: tuple["Node", ...] = ()
+    text: str = ""
+
+
+class NotMathsError(Exception):
+    """The text does not follow the grammar."""
+
+
+def integer(value: int | str) -> Node:
+    return Node("integer", (), str(value))
+
+
+def symbol(name: str) -> Node:
+    return Node("symbol", (), name)
+
+
+def call(name: str, *args: Node) -> Node:
+    return Node("call", args, name)
+
+
+def difference(left: Node, right: Node) -> Node:
+    return Node("add", (left, Node("neg", (right,))))
+
+
+def digits_and_exponent(number: Node) -> tuple[str, int]:
+    """A number's digits as written, and the power of ten of the last one."""
+    digits, _, exponent = number.text.partition("e")
+    return digits, int(exponent) if exponent else 0
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all below it, parents first."""
+    nodes = [node]
+    for found in nodes:
+        nodes += found.args
+    return iter(nodes)
+
+
+def variables(node: Node) -> set[str]:
+    """The names of the free variables."""
+    names, bound = set(), set(CONSTANTS)
+    for found in walk(node):
+        if found.op == "symbol":
+            names.add(found.text)
+        elif found.op == "big" and len(found.args) > 2:
+            bound.add(found.args[0].text)
+    return names - bound
+
+
+def rewrite(node: Node, change: Callable[[Node], Node]) -> Node:
+    """A copy with `change` applied to every node, children first."""
+    if node.args:
+        node = Node(node.op, tuple([rewrite(arg, change) for arg in node.args]), node.text)
+    return change(node)
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    return rewrite(node, lambda leaf: values.get(leaf.text, leaf) if leaf.op == "symbol" else leaf)

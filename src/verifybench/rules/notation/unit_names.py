@@ -1,0 +1,182 @@
+"""The units that are recognised, each under the name that pint gives it."""
+
+# Name: symbols, which keep their case. The name and its plural are understood in any case.
+_METRIC = {
+    "meter": "m",
+    "gram": "g",
+    "second": "s",
+    "liter": "L l",
+    "newton": "N",
+    "joule": "J",
+    "watt": "W",
+    "pascal": "Pa",
+    "hertz": "Hz",
+    "volt": "V",
+    "ampere": "A",
+    "ohm": "Omega",
+    "coulomb": "C",
+    "farad": "F",
+    "henry": "H",
+    "tesla": "T",
+    "weber": "Wb",
+    "mole": "mol",
+    "molar": "M",
+    "electron_volt": "eV",
+    "calorie": "cal",
+    "watt_hour": "Wh",
+    "becquerel": "Bq",
+    "parsec": "pc",
+    "bar": "bar",
+}
+_PREFIXES = {
+    "pico": "p",
+    "nano": "n",
+    "micro": "mu u",
+    "milli": "m",
+    "centi": "c",
+    "deci": "d",
+    "kilo": "k",
+    "mega": "M",
+    "giga": "G",
+    "tera": "T",
+}
+_OTHER = {
+    "second": "sec secs 秒",
+    "minute": "min mins 分钟",
+    "hour": "h hr hrs 小时",
+    "day": "天",
+    "week": "wk wks",
+    "month": "",
+    "year": "yr yrs 年",
+    "decade": "",
+    "century": "centuries",
+    "meter": "米",
+    "centimeter": "cms 厘米",
+    "kilometer": "kms Km KM 千米 公里",
+    "gram": "gm gms 克",
+    "kilogram": "kgs Kg KG kilo kilos 千克",
+    "kilojoule": "KJ",
+    "kilowatt": "KW",
+    "liter": "升",
+    "milliliter": "cc",
+    "inch": "in inches",
+    "foot": "ft feet",
+    "yard": "yd yds",
+    "mile": "mi",
+    "angstrom": "Å",
+    "light_year": "ly",
+    "astronomical_unit": "AU",
+    "acre": "",
+    "hectare": "ha",
+    "gallon": "gal",
+    "quart": "qt",
+    "pint": "",
+    "cup": "",
+    "tablespoon": "tbsp",
+    "teaspoon": "tsp",
+    "pound": "lb lbs",
+    "ounce": "oz",
+    "ton": "",
+    "tonne": "",
+    "dalton": "amu Da",
+    "ampere": "amp amps",
+    "atmosphere": "atm",
+    "torr": "Torr",
+    "mmHg": "mmHg",
+    "psi": "",
+    "horsepower": "hp",
+    "erg": "",
+    "dyne": "",
+    "Btu": "BTU",
+    "knot": "",
+    "rpm": "",
+    "decibel": "dB",
+    "kelvin": "K",
+    "degree_Celsius": "celsius centigrade",
+    "degree_Fahrenheit": "fahrenheit",
+    "degree": "deg 度",
+    "radian": "rad rads",
+    "arcminute": "arcmin",
+    "arcsecond": "arcsec",
+    "bit": "",
+    "byte": "",
+    "kilobyte": "kB KB",
+    "megabyte": "MB",
+    "gigabyte": "GB",
+    "dollar": "USD bucks",
+    "cent": "¢",
+    "euro": "EUR",
+    "sterling": "GBP",
+    "rupee": "Rs INR",
+    "yuan": "元 RMB",
+}
+_COMPOUND = {
+    "mph": {"mile": 1, "hour": -1},
+    "kph": {"kilometer": 1, "hour": -1},
+    "kmph": {"kilometer": 1, "hour": -1},
+    "Nm": {"newton": 1, "meter": 1},
+    "Ns": {"newton": 1, "second": 1},
+    "Js": {"joule": 1, "second": 1},
+    "平方米": {"meter": 2},
+    "平方厘米": {"centimeter": 2},
+    "立方米": {"meter": 3},
+    "立方厘米": {"centimeter": 3},
+}
+
+Powers = dict[str, int]
+
+
+def _spell_out() -> tuple[dict[str, Powers], dict[str, Powers]]:
+    listed = [*_OTHER.items(), *_METRIC.items()]
+    prefixed = [
+        (prefix + name, " ".join(p + s for p in letters.split() for s in symbols.split()))
+        for prefix, letters in _PREFIXES.items()
+        for name, symbols in _METRIC.items()
+    ]
+    by_symbol = dict(_COMPOUND)
+    by_name: dict[str, Powers] = {}
+    for name, symbols in prefixed + listed:
+        british = name.replace("meter", "metre").replace("liter", "litre")
+        words = [
+            word.lower().replace("_", "") + end for word in (name, british) for end in ("", "s")
+        ]
+        for spelling in symbols.split():
+            by_symbol[spelling] = {name: 1}
+            if len(spelling) > 3 and spelling.islower():
+                words.append(spelling)
+        by_name |= {word: {name: 1} for word in words}
+    return by_symbol, by_name
+
+
+_BY_SYMBOL, _BY_NAME = _spell_out()
+
+SUBDIVISIONS = {
+    ("hour", "minute"): 60,
+    ("hour", "second"): 3600,
+    ("minute", "second"): 60,
+    ("day", "hour"): 24,
+    ("day", "minute"): 1440,
+    ("week", "day"): 7,
+    ("year", "month"): 12,
+    ("foot", "inch"): 12,
+    ("yard", "foot"): 3,
+    ("pound", "ounce"): 16,
+    ("meter", "centimeter"): 100,
+    ("kilometer", "meter"): 1000,
+    ("kilogram", "gram"): 1000,
+    ("dollar", "cent"): 100,
+}
+"""Units that are written in a row, as in "5 ft 3 in", and how many of the second make the first."""
+
+
+def unit_named(word: str) -> Powers | None:
+    return _BY_SYMBOL.get(word) or _BY_NAME.get(word.lower())
+
+
+def unit_text(powers: Powers) -> str:
+    """The one spelling of a unit that the tree holds."""
+    return " ".join(f"{name}:{power}" for name, power in sorted(powers.items()) if power)
+
+
+def unit_powers(text: str) -> Powers:
+    return {name: int(power) for name, power in (part.split(":") for part in text.split())}

@@ -1,0 +1,201 @@
+"""Read the unit, or the name of the counted thing, that follows a value."""
+
+from typing import NamedTuple
+
+from verifybench.rules.notation.cursor import Cursor
+from verifybench.rules.notation.lexer import Token
+from verifybench.rules.notation.number_words import NUMBER_WORDS
+from verifybench.rules.notation.unit_names import Powers, unit_named, unit_text
+from verifybench.rules.notation.words import FILLERS, UNSAFE, is_product
+
+_MAX_WORDS = 6
+_MAX_FACTORS = 8
+_POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
+_POWER_AFTER = {"squared": 2, "cubed": 3}
+_SCALES_OF_HEAT = {
+    "c": "degree_Celsius",
+    "celsius": "degree_Celsius",
+    "centigrade": "degree_Celsius",
+    "f": "degree_Fahrenheit",
+    "fahrenheit": "degree_Fahrenheit",
+    "k": "kelvin",
+    "kelvin": "kelvin",
+}
+_ENDINGS = frozenset(
+    {"end", ",", ";", "or", "and", "for", "to", "relation", "finish", "implies", "otherwise"}
+    | {"(", ")", "]", "}", "\\}", "⟩", "&", "\\\\", ":"}
+)
+_WORD_KINDS = frozenset({"word", "letter", "function", "currency"})
+
+
+class Suffix(NamedTuple):
+    unit: str
+    """As `unit_text` spells it; empty if there is none."""
+    words: str
+    """The other words, in lower case."""
+    letters: str
+    """The letters of the unit, if they might be variables instead."""
+    end: int
+    """Where the next token is."""
+
+
+def find_suffix(cursor: Cursor) -> Suffix | None:
+    """The unit and words from the cursor to the end of the value. The cursor stays where it is."""
+    start = cursor.at
+    powers: Powers = {}
+    _read_unit(cursor, powers, 1)
+    written = [token for token in cursor.tokens[start : cursor.at] if token.kind in _WORD_KINDS]
+    words = _read_words(cursor, after_unit=cursor.at > start)
+    end, after = cursor.at, cursor.token
+    cursor.move_to(start)
+    if end == start or words is None:
+        return None
+    if after.kind == "(" and not after.spaced:
+        return None
+    if after.kind not in _ENDINGS and not (after.kind == "number" and powers and after.spaced):
+        return None
+    in_doubt = written and not words and all(map(_might_be_variables, written))
+    letters = "".join(token.text for token in written) if in_doubt else ""
+    return Suffix(unit_text(powers), " ".join(words), letters, end)
+
+
+def starts_temperature(cursor: Cursor, ahead: int) -> bool:
+    """Whether the degree sign just before this token belongs to °C or °F."""
+    token = cursor.peek(ahead)
+    return token.kind in _WORD_KINDS and token.text != "k" and token.text.lower() in _SCALES_OF_HEAT
+
+
+def degree_sign_length(cursor: Cursor) -> int:
+    """How many tokens the degree sign at the cursor takes, or 0."""
+    for form in (("°",), ("^", "°"), ("^", "{", "°", "}"), ("{", "}", "^", "°")):
+        if cursor.token.kind == form[0] and cursor.sees(*form):
+            return len(form)
+    if cursor.sees("^", "{", "letter", "}") and cursor.peek(2).text == "o":
+        return 4
+    return 2 if cursor.sees("^", "letter") and cursor.peek().text == "o" else 0
+
+
+def _might_be_variables(token: Token) -> bool:
+    return not token.upright and (
+        token.kind == "letter" or (len(token.text) == 2 and token.text.isascii())
+    )
+
+
+def _read_unit(cursor: Cursor, powers: Powers, sign: int) -> bool:
+    """Read factors such as `kg m/s^2` into `powers`. All that follows a slash is below it."""
+    found = False
+    for _ in range(_MAX_FACTORS):
+        start, below = cursor.at, False
+        if found and (cursor.token.kind == "/" or cursor.token.text == "per"):
+            cursor.take()
+            below = True
+        elif found and cursor.token.kind in ("*", "-", "."):
+            cursor.take()
+        if not _read_factor(cursor, powers, -abs(sign) if below else sign, grouped=below):
+            cursor.move_to(start)
+            break
+        found, sign = True, -abs(sign) if below else sign
+    return found
+
+
+def _read_factor(cursor: Cursor, powers: Powers, sign: int, *, grouped: bool) -> bool:
+    if cursor.token.kind == "frac" or (grouped and cursor.token.kind == "("):
+        return _read_group(cursor, powers, sign)
+    power = _POWER_BEFORE.get(cursor.token.text.lower(), 1)
+    if power > 1:
+        cursor.take()
+        cursor.accept(".")
+    named = _read_name(cursor)
+    if named is None:
+        return False
+    power *= _read_power(cursor)
+    for name, own in named.items():
+        powers[name] = powers.get(name, 0) + own * power * sign
+    return True
+
+
+def _read_group(cursor: Cursor, powers: Powers, sign: int) -> bool:
+    inner = dict(powers)
+    is_fraction = cursor.accept("frac")
+    parts = [("{", "}", sign), ("{", "}", -sign)] if is_fraction else [("(", ")", sign)]
+    cursor.descend()
+    whole = all(
+        cursor.accept(opener) and _read_unit(cursor, inner, side) and cursor.accept(closer)
+        for opener, closer, side in parts
+    )
+    cursor.depth -= 1
+    if whole:
+        powers.update(inner)
+    return whole
+
+
+def _read_name(cursor: Cursor) -> Powers | None:
+    token = cursor.token
+    length = 1 if token.text.lower() in ("degree", "degrees", "deg") else degree_sign_length(cursor)
+    if length and starts_temperature(cursor, length):
+        cursor.move_to(cursor.at + length)
+        return {_SCALES_OF_HEAT[cursor.take().text.lower()]: 1}
+    if token.kind not in _WORD_KINDS:
+        return None
+    # Two tokens may spell one unit: `\mu m`, `k\Omega`, "light years".
+    following = cursor.peek()
+    may_join = token.text == "mu" or following.text == "Omega" or len(token.text) > 3
+    if may_join and following.text and (named := unit_named(token.text + following.text)):
+        cursor.move_to(cursor.at + 2)
+        return named
+    if named := unit_named(token.text):
+        cursor.take()
+    return named
+
+
+def _read_power(cursor: Cursor) -> int:
+    if cursor.token.text in _POWER_AFTER:
+        return _POWER_AFTER[cursor.take().text]
+    start = cursor.at
+    if cursor.accept("^"):
+        braced = cursor.accept("{") or cursor.accept("(")
+        sign = -1 if cursor.accept("-") else 1
+        if cursor.token.kind == "number" and len(cursor.token.text) == 1:
+            power = int(cursor.take().text)
+            if not braced or cursor.accept("}") or cursor.accept(")"):
+                return sign * power
+    elif cursor.token.text in ("2", "3") and not cursor.token.spaced:
+        return int(cursor.take().text)
+    cursor.move_to(start)
+    return 1
+
+
+def _read_words(cursor: Cursor, *, after_unit: bool) -> list[str] | None:
+    """Words such as "red apples" or "to the left"; None if one of them is not harmless."""
+    words: list[str] = []
+    if after_unit:
+        cursor.accept(".")
+    while _is_plain_word(cursor, first=not (words or after_unit)):
+        word = cursor.take().source.lower()
+        if word in UNSAFE or word in NUMBER_WORDS or len(words) == _MAX_WORDS:
+            return None
+        words.append(word)
+        if word in ("unit", "units"):
+            _read_power(cursor)
+        if cursor.peek().kind == "word" and cursor.token.kind in ("-", "/", "."):
+            cursor.take()
+    return words
+
+
+def _is_plain_word(cursor: Cursor, *, first: bool) -> bool:
+    token = cursor.token
+    if token.kind == "word":
+        if not (token.spaced or token.upright or not first or not token.text.isascii()):
+            return len(token.text) > 4
+        if token.text.lower() in FILLERS or (token.upright and len(token.text) > 2):
+            return True
+        return not is_product(token.text)
+    # "to", "for" and "a" are words here if more words follow.
+    linking = token.kind in ("to", "for") or (token.text == "a" and not first)
+    following = cursor.peek()
+    return (
+        linking
+        and token.source.isalpha()
+        and following.kind == "word"
+        and following.text not in ("all", "any", "some", "every", "each", "integer", "integers")
+    )

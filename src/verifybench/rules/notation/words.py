@@ -1,0 +1,64 @@
+"""Tell words from products of letters, and the words that may stand beside a value."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SHORT_WORDS = _words(
+    "am an as at be by do go he if in is it me my no of oh ok on or so to up us we "
+    "cry dry fly fry gym shy sky spy try why myth lynx hymn"
+)
+# Short words that are also everyday products, as in ½at² and ax + by.
+_WORDS_OR_PRODUCTS = _words("am an as at be by my")
+_PRODUCT = re.compile(
+    r"[A-Za-z]{2}|[^aeiouAEIOU]{3,6}|[a-dxyz]{3,4}|abcde|[A-Za-z]{1,3}[A-Z][a-z]?"
+)
+
+UNSAFE = _words(
+    """not no never neither nor none isn wasn doesn cannot can wrong incorrect false invalid
+    maybe perhaps possibly probably might could guess unsure unknown unless but however instead
+    rather than more less fewer greater larger smaller above below under least most between
+    almost nearly half halves twice double doubled triple tripled thrice squared cubed reciprocal
+    inverse opposite negated factorial something other others else anything whatever etc so
+    because since then thus therefore hence was were would should will be it i we you this that
+    excluded eliminated rejected impossible fails 不 不是 以上 以下"""
+)
+"""Words that could change, doubt or deny a value, so that they are never passed over."""
+
+FILLERS = _words("a an the of in total all each per altogether overall unit units long old")
+"""Words beside a value that say nothing of what is counted."""
+
+DOMAIN_WORDS = {
+    "integer": "Z",
+    "integers": "Z",
+    "natural": "N",
+    "whole": "N",
+    "real": "R",
+    "reals": "R",
+    "constant": "R",
+    "constants": "R",
+    "parameter": "R",
+    "complex": "C",
+    "rational": "Q",
+}
+DECLARING_WORDS = DOMAIN_WORDS.keys() | _words(
+    "all any some every each an the arbitrary number numbers value values of integration in "
+    "positive nonnegative being"
+)
+"""The words of a remark such as "for any integer k"."""
+
+
+def is_product(word: str, *, among_symbols: bool = False) -> bool:
+    """Whether a run of letters is variables side by side.
+
+    `among_symbols` says that it touches a digit or a sign in a formula, where a short run is
+    one even if it could be pronounced.
+    """
+    if not word.isascii():
+        return False
+    if word.lower() in _SHORT_WORDS and not word.isupper():
+        return among_symbols and word in _WORDS_OR_PRODUCTS
+    return (among_symbols and len(word) <= 4) or _PRODUCT.fullmatch(word) is not None
