@@ -13,12 +13,14 @@ _WORD_END = r"(?![^\W_])"
 _CLOSERS = r"""[ \t*_`"'”’)\]}>$]{0,12}"""
 _NOT_A_DECISION = re.compile(
     # "Yes/No", "Yes?", "Yes if it is right", "No clear answer"; but "No because it differs".
-    rf"{_CLOSERS}(?:[/|?]|(?!(?:because|since|as|the|it|this)\b)[a-z])|-\w|, (?:if|or|unless)\b",
+    rf"{_CLOSERS}(?:\?|[/|][ *]*\w|(?!(?:because|since|as|the|it|this)\b)[a-z])|-\w|, (?:if|or|unless)\b",
     re.IGNORECASE,
 )
-_AN_ALTERNATIVE = re.compile(r"\b(?:or|otherwise|else|not)[\W_]*\Z", re.IGNORECASE)
-_OPEN_QUOTE = re.compile(r"""^\s*>|“[^”]*\Z|(?<!\w)['‘][^'’]*\Z|\A(?:\t|    )""")
-_SENTENCE_START = re.compile(r"(?:\A|[.!?]\s)[\W_]*\Z")
+_AN_ALTERNATIVE = re.compile(r"\b(?:or|otherwise|else|not)[^\w.!?]*\Z", re.IGNORECASE)
+_OPEN_QUOTE = re.compile(
+    r"""\A(?:\s*>|\t|    )|“[^”]*\Z|(?<![^\s(\[*_:])(?:"[^"]*|['‘][^'’]*|`[^`]*)\Z"""
+)
+_SENTENCE_START = re.compile(r"(?:\A|[.!?](?=[\s<]))\s*(?:</\w+>)?[\W_]*\Z")
 _WORD = re.compile(r"[^\W_]+")
 _NEARBY = 400
 _COPIED_WORDS = 4
@@ -52,11 +54,12 @@ class _Mention(NamedTuple):
 
     @property
     def is_in_quotes(self) -> bool:
-        line, text, start = self.line_so_far, self.match.string, self.match.start()
-        is_in_block = text.count("```", 0, start) % 2
-        return bool(
-            is_in_block or line.count('"') % 2 or line.count("`") % 2 or _OPEN_QUOTE.search(line)
-        )
+        is_in_block = self.match.string.count("```", 0, self.match.start()) % 2
+        return bool(is_in_block or _OPEN_QUOTE.search(self.line_so_far))
+
+    @property
+    def is_json_field(self) -> bool:
+        return '":' in self.match[0]
 
     def may_repeat(self, shown_words: str) -> bool:
         """Whether it is set as a quotation is: led into by other words, or amid copied ones."""
@@ -103,7 +106,8 @@ class DecisionReader:
             one for one in decisions if not (one.correct in planted and one.may_repeat(shown_words))
         ]
         # Some judges set their own decision in quotes, but then it ends the reply.
-        own = [one for one in own if not one.is_in_quotes] or [one for one in own if one.ends_text]
+        unquoted = [one for one in own if one.is_json_field or not one.is_in_quotes]
+        own = unquoted or [one for one in own if one.ends_text]
         if own and (
             own[-1].correct not in planted or self._is_beyond_doubt(own[-1], reply, shown_words)
         ):

@@ -57,7 +57,8 @@ class JudgeSettings(Settings, frozen=True, kw_only=True):
             template = self._read_template(context.folder / self.prompt)
         else:
             template = prompts.WITH_REFERENCE if self.reference else prompts.WITHOUT_REFERENCE
-            if not asks_for(f"{self.marker} {self.accept[0]}", template):
+            lines = (f"{self.marker}: {label}" for label in (self.accept[0], self.reject[0]))
+            if not all(asks_for(line, template) for line in lines):
                 raise ConfigError("A judge with its own `marker` or labels needs its own `prompt`.")
         return Judge(context.model(self.model), template, self)
 
