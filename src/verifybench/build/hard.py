@@ -6,9 +6,8 @@ from itertools import compress, count, islice
 from verifybench.annotate.store import Settled
 from verifybench.build.labelling import (
     Judge,
-    is_sure,
+    best_labelled,
     prelabelled,
-    with_final_label,
     write_selection,
 )
 from verifybench.build.stage import RowFile, Stage
@@ -53,8 +52,8 @@ def select_rows(
     stage: Stage, drawn: RowFile, settled: Mapping[str, Settled], sure_only: bool, wanted: int
 ) -> None:
     """The first rows of the draw. One that people find unusable makes way for the next."""
-    labelled = (with_final_label(row, settled) for row in drawn.rows())
-    usable = (row for row in labelled if row.label is not None and (is_sure(row) or not sure_only))
+    labelled = best_labelled(stage, drawn, settled, sure_only)
+    usable = (row for _, row in labelled if row.label is not None)
     rows = list(islice(usable, wanted))
     write_selection(stage, rows)
     if short := wanted - len(rows):

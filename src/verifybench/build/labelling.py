@@ -1,6 +1,6 @@
 """Labels: a verifier's first, and then people's in their place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -81,9 +81,19 @@ def with_final_label(row: Row, settled: Mapping[str, Settled]) -> Row:
     return apply_settled(row, final) if final else row
 
 
-def is_sure(row: Row) -> bool:
-    """Whether the label is fit to export: people's, or one that its verifier was certain of."""
-    return not row.model_labelled or bool(row.extra["certain"])
+def best_labelled(
+    stage: Stage, file: RowFile, settled: Mapping[str, Settled], sure_only: bool
+) -> Iterator[tuple[int, Row]]:
+    """Each row with its line, and with people's label in place of its pre-label if there is one.
+
+    With `sure_only`, a pre-label counts only if its verifier was certain.
+    """
+    for line, found in enumerate(file.rows()):
+        row = with_final_label(found, settled)
+        if sure_only and row.model_labelled and not row.extra["certain"]:
+            stage.left_out["with an unsure label"] += 1
+        else:
+            yield line, row
 
 
 def write_selection(stage: Stage, rows: Sequence[Row]) -> None:

@@ -4,7 +4,7 @@ Mistakes show here, before a workspace is touched or a request is paid for.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,7 @@ from verifybench.build.labelling import Judge
 from verifybench.build.pool import PoolFile, open_sources
 from verifybench.build.typers import ModelTyper, RuleTyper
 from verifybench.core.errors import ConfigError
-from verifybench.models import ChatModel, load_model
 from verifybench.verifiers.registry import Registry
-
-GENERATION_TEMPERATURE = 0.7
 
 
 @dataclass(frozen=True)
@@ -45,18 +42,20 @@ def load_plan(
     given = {name: value for name, value in (options or {}).items() if value is not None}
     registry = Registry(config.verifiers, config.models, given, path)
 
-    def model(name: str, **defaults: object) -> ChatModel:
-        return load_model(name, config.models, defaults | given, path.parent)
-
     sources = [SourceSettings(path=file) for file in pool] or config.sources
     if not sources:
         raise ConfigError(f"{path} has no [[sources]]. Add one, or pass --pool FILE.")
     files = open_sources(sources, Path() if pool else path.parent, columns or {})
 
     typing_model, settings = config.types.model, config.completions
-    typer = ModelTyper(typing_model, model(typing_model)) if typing_model else RuleTyper()
+    typer = ModelTyper(typing_model, registry.model(typing_model)) if typing_model else RuleTyper()
+    sampling = {
+        "temperature": settings.temperature,
+        "max_tokens": settings.max_tokens or given.get("max_tokens"),
+    }
+    generating = replace(registry, options=given | sampling)
     generators = [
-        Generate(name, model(name, temperature=GENERATION_TEMPERATURE), settings, sample)
+        Generate(name, generating.model(name), settings, sample)
         for name in settings.models
         for sample in range(settings.samples)
     ]

@@ -29,7 +29,7 @@ def why_unfit(question: Row) -> str | None:
     text, reference = question.question, alternatives(question.reference)[0]
     if len(reference) < 40 and _NO_REFERENCE.fullmatch(reference):
         return "open-ended" if "vary" in reference.lower() else "proof"
-    if _PROOF.search(text) and not _ASKS_FOR_RESULT.search(text):
+    if _PROOF.search(text) and "?" not in text and not _ASKS_FOR_RESULT.search(text):
         return "proof"
     is_essay = len(reference) > _LONGEST_SHORT_ANSWER and "\\boxed" not in reference
     if is_essay and _OPEN.search(text) and not _ASKS_FOR_RESULT.search(text):

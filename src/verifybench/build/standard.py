@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from verifybench.annotate.store import Settled
 from verifybench.build.config import StandardSettings
 from verifybench.build.draw import rank
-from verifybench.build.labelling import is_sure, with_final_label, write_selection
+from verifybench.build.labelling import best_labelled, with_final_label, write_selection
 from verifybench.build.stage import RowFile, Stage
 from verifybench.core.answer_types import AnswerType
 from verifybench.core.row import Row
 from verifybench.report.wording import counted
 
-RARE = 10
-"""A type with fewer questions than this, and this many times fewer than another, is left out."""
+# A type that is short by both measures is left out, rather than cut the others down to its size.
+FEWEST_QUESTIONS = 10
+LEAST_SHARE_OF_LARGEST = 0.2
 
 
 class _Pair(NamedTuple):
@@ -41,13 +42,18 @@ def select_pairs(
 ) -> None:
     """The best pairs by what is known now: people's labels, and pre-labels where there are none."""
     pairs: defaultdict[str, list[_Pair]] = defaultdict(list)
-    for _, rows in groupby(enumerate(prelabelled.rows()), lambda line: line[1].question_id):
-        if pair := _best_pair(rows, settled, sure_only, seed):
+    labelled = best_labelled(stage, prelabelled, settled, sure_only)
+    for _, rows in groupby(labelled, lambda line: line[1].question_id):
+        if pair := _best_pair(rows, seed):
             pairs[pair.answer_type].append(pair)
 
     wanted = settings.questions_per_type
     supply = {kind: min(len(pairs[kind]), wanted) for kind in settings.answer_types}
-    least = 0 if settings.types else min(RARE, max(*supply.values(), 1) / RARE)
+    least = (
+        0
+        if settings.types
+        else min(FEWEST_QUESTIONS, LEAST_SHARE_OF_LARGEST * max(*supply.values(), 1))
+    )
     kinds = [kind for kind, count in supply.items() if count >= least]
     size = min((supply[kind] for kind in kinds), default=0)
 
@@ -66,17 +72,12 @@ def select_pairs(
     stage.notes += _shortfalls(supply, kinds, size, wanted)
 
 
-def _best_pair(
-    rows: Iterable[tuple[int, Row]], settled: Mapping[str, Settled], sure_only: bool, seed: int
-) -> _Pair | None:
+def _best_pair(rows: Iterable[tuple[int, Row]], seed: int) -> _Pair | None:
     best: dict[bool, tuple[bool, int, int, Row]] = {}
-    for line, found in rows:
-        row = with_final_label(found, settled)
+    for line, row in rows:
         if row.label is None:
             # People found it unusable. The fault is mostly the question's or the reference's.
             return None
-        if sure_only and not is_sure(row):
-            continue
         entry = (row.model_labelled, rank(seed, "completion", row.completion_id), line, row)
         best[row.label] = min(entry, best.get(row.label, entry))
     if len(best) < 2:

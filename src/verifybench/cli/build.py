@@ -61,6 +61,11 @@ def build(
     ray: options.Ray = None,
     base_url: options.BaseUrl = None,
     concurrency: options.Concurrency = None,
+    max_tokens: options.MaxTokens = None,
+    retries: options.Retries = None,
+    prices: options.Prices = None,
+    cache: options.Cache = None,
+    no_cache: options.NoCache = False,
 ) -> None:
     """Build a benchmark from your own questions and models, as the paper built its two.
 
@@ -88,6 +93,7 @@ def build(
         # A dry run sends nothing, so it needs no server.
         base_url = base_url or (_NO_SERVER if dry_run else None)
         settings = options.verifier_options(timeout, base_url, concurrency)
+        settings |= options.model_options(max_tokens, None, retries, prices, cache, no_cache)
         plan = load_plan(config, pool or (), options.column_map(columns), settings, model_labelled)
         if dry_run:
             found = estimate(plan, folder)
