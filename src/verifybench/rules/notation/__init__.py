@@ -58,6 +58,8 @@ def _only_letters(tokens: list[Token]) -> bool:
                 return False
             if token.text.lower() in NUMBER_WORDS or token.text in ("pi", "inf"):
                 return False
+            if at and token.kind == "(" and not token.spaced and tokens[at - 1].kind != "word":
+                return False
         elif not (at and token.kind in ("number", "-") and _joins_word(tokens, at)):
             return False
     return True

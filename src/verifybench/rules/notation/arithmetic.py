@@ -4,7 +4,7 @@ from verifybench.rules.notation.atoms import AtomParser
 from verifybench.rules.notation.lexer import Token
 from verifybench.rules.notation.numbers import power_of_ten, read_digits, scaled
 from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, integer
-from verifybench.rules.notation.unit_names import SUBDIVISIONS
+from verifybench.rules.notation.unit_names import SUBDIVISIONS, unit_powers, unit_text
 from verifybench.rules.notation.units import (
     Suffix,
     degree_sign_length,
@@ -17,9 +17,12 @@ _STARTS_FACTOR = frozenset(
     {"number", "letter", "word", "frac", "binom", "function", "accent", "big", "begin"}
     | {"(", "[", "{", "⌊", "⌈", "|", "‖"}
 )
-_STARTS_SUFFIX = frozenset({"word", "letter", "function", "frac", "currency", "°", "^", "to", "{"})
+_STARTS_SUFFIX = frozenset(
+    {"word", "letter", "function", "frac", "currency", "°", "^", "to", "{", "/"}
+)
 _POSTFIX = frozenset({"^", "!", "%", "°", "word"})
 _SPOKEN_POWERS = {"squared": integer(2), "cubed": integer(3)}
+_PART_NAMES = frozenset([*"abcdef123456", "i", "ii", "iii", "I", "II", "III"])
 _NUMBERS = ("integer", "decimal")
 
 
@@ -29,6 +32,8 @@ class ArithmeticParser(AtomParser):
         self.letter_units = letter_units
         self.doubtful_units: list[tuple[str, bool]] = []
         """Units that might be variables: their letters, and whether a space comes first."""
+        self.has_parts = False
+        """Whether a label such as "(a)" has been read."""
         self._variables_before = 0
 
     def measure(self) -> Node:
@@ -49,6 +54,8 @@ class ArithmeticParser(AtomParser):
         if suffix.letters:
             self.doubtful_units.append((suffix.letters, self.token.spaced))
         self.move_to(suffix.end)
+        if currency and ":-" in suffix.unit and currency not in suffix.unit:
+            currency = unit_text(unit_powers(f"{currency} {suffix.unit}"))
         if unit := currency or suffix.unit:
             value = self._with_subdivisions(value, unit)
             is_angle = unit == "degree:1"
@@ -105,7 +112,7 @@ class ArithmeticParser(AtomParser):
             if kind == "*":
                 self.take()
                 self._multiply(factors, self._signed_power())
-            elif kind == "/":
+            elif kind == "/" and not self._starts_rate():
                 self.take()
                 self.descend_if(factors[0].op == "div")
                 top = _product(factors)
@@ -115,6 +122,12 @@ class ArithmeticParser(AtomParser):
             else:
                 self.depth = depth
                 return _product(factors)
+
+    def _starts_rate(self) -> bool:
+        """Whether the slash at the cursor means "per", as in $15/hour."""
+        following = self.peek()
+        is_word = following.kind == "word" and (following.upright or len(following.text) > 2)
+        return is_word and self._suffix() is not None
 
     def descend_if(self, is_nested: bool) -> None:
         if is_nested:
@@ -152,14 +165,26 @@ class ArithmeticParser(AtomParser):
         if kind in ("|", "‖"):
             return self.open_bar != kind
         if kind == "(":
-            return not (token.spaced and self.starts_remark())
+            ends_part = self.has_parts and self.sees_part_label()
+            return not (token.spaced and (ends_part or self.starts_remark()))
         if kind == "letter" and token.text == "U" and self.peek().kind in ("(", "[", "\\{"):
             return self.tokens[self.at - 1].kind not in (")", "]", "\\}")
         if kind == "word" and token.text == "in" and self.variables_read > self._variables_before:
             return False
-        if kind == "[" and self.tokens[self.at - 1].kind == "]":
-            return self.peek(2).kind != "," and self.peek(2).kind != "end"
+        if kind == "[":  # the open end of a French interval
+            return self.peek().kind not in ("end", "set operator", ",", "or")
         return kind not in _STARTS_SUFFIX or self._suffix() is None
+
+    def sees_part_label(self) -> bool:
+        """Whether "(a)" or "(1)" is next, before a value."""
+        if self.token.kind != "(" or self.peek(2).kind != ")":
+            return False
+        following = self.peek(3)
+        return (
+            self.peek().text in _PART_NAMES
+            and following.spaced
+            and following.kind in ("number", "letter", "frac", "currency", "function")
+        )
 
     def starts_remark(self) -> bool:
         """Whether the bracket at the cursor holds a condition or words, rather than a factor."""

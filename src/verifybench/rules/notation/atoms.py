@@ -22,6 +22,7 @@ _ROOTS = {"sqrt": integer(2), "cbrt": integer(3), "root4": integer(4)}
 _NAMED_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
 _WRAPPERS = frozenset({"Matrix", "array", "Rational", "Fraction"})
 _SIGNS_OF_A_FORMULA = frozenset({"number", "frac", "^", "function", "relation", "+"})
+_INVERSE_CALL = ("^", "{", "-", "number", "}", "(")
 _MINUS_ONE = Node("neg", (integer(1),))
 
 
@@ -147,6 +148,9 @@ class AtomParser(Cursor, ABC):
             name += (
                 "'" if self.accept_all("^", "{", "'", "}") else self.take().text.replace('"', "''")
             )
+        if name in ("f", "g", "h") and self.peek(3).text == "1" and self.sees(*_INVERSE_CALL):
+            self.move_to(self.at + len(_INVERSE_CALL) - 1)
+            return self._function(name + "^-1")
         if name not in CONSTANTS:
             self.variables_read += 1
             if self.token.kind == "(" and self._is_called(name):

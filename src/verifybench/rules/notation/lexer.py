@@ -37,7 +37,9 @@ _LEXEME = re.compile(
     )""",
     re.VERBOSE,
 )
-_GLUED_FUNCTION = re.compile(r"([a-zA-Z]?)(sin|cos|tan|ln|log|sqrt)(x?)|()(pi)([rin])")
+_GLUED_NAME = "sin|cos|tan|sec|cot|ln|log|sqrt"
+_GLUED = re.compile(rf"[a-zA-Z]?(?:(?:{_GLUED_NAME})x?){{1,3}}|pi[rin]")
+_GLUED_PART = re.compile(rf"{_GLUED_NAME}|pi|.")
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in PHRASES)
 _LONGEST_PHRASE = max(map(len, PHRASES))
 _SPACE = ("space", "")
@@ -74,7 +76,7 @@ def tokenize(text: str) -> list[Token]:
             hidden, upright = groups.pop()
             if hidden:
                 continue
-        elif kind == "word":
+        elif kind == "word" or lexeme in _PHRASE_OPENERS:
             has_words = True
         tokens.append(Token(kind, value, spaced, upright, lexeme))
         spaced, font = False, ""
@@ -131,8 +133,8 @@ def _read_words(tokens: list[Token]) -> list[Token]:
                 result.append(Token(kind, text, True, token.upright, lowered[at]))
         elif token.kind == "word" and lowered[at] in ("or", "and", "for", "where", "negative"):
             result.append(Token(*MEANINGS[lowered[at]], True, token.upright, lowered[at]))
-        elif token.kind == "word" and (glued := _GLUED_FUNCTION.fullmatch(token.text)):
-            parts = filter(None, glued.groups())
+        elif token.kind == "word" and _GLUED.fullmatch(token.text):
+            parts = _GLUED_PART.findall(token.text)
             result += [Token(*MEANINGS.get(part, ("letter", part))) for part in parts]
         else:
             result.append(token)

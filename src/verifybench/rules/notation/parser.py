@@ -47,7 +47,7 @@ from typing import cast
 
 from verifybench.rules.notation.number_words import NUMBER_WORDS
 from verifybench.rules.notation.structures import StructureParser
-from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, symbol
+from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, integer, symbol
 from verifybench.rules.notation.units import find_suffix
 from verifybench.rules.notation.words import DECLARING_WORDS, DOMAIN_WORDS, UNSAFE, is_product
 
@@ -60,6 +60,9 @@ _COMPANIONS = ("and", ",", "\\\\")
 _AFTER_MEASURE = frozenset({":", "to", "mod", "set operator", "letter", "(", "relation", "word"})
 _LABEL_WORDS = frozenset({"word", "letter", "function"})
 _ENDS_DECLARATION = frozenset({"end", ")", "}", "\\}", "\\\\", "finish", ";", "or", ",", "."})
+_QUANTIFIERS = frozenset({"all", "any", "some", "every", "each"})
+_PARITIES = ("even", "odd")
+_ENDS = {"inclusive": "[]", "exclusive": "()"}
 _SAFE_IN_LABELS = frozenset({"larger", "smaller", "greater", "least", "most", "other", "inverse"})
 
 
@@ -91,14 +94,18 @@ class Parser(StructureParser):
                     break
             elif self.token.kind == "number" and items[-1].op in ("integer", "decimal", "neg"):
                 joiner = " "
-            elif not (self.token.spaced and self._part_label()):
+            elif not (self.has_parts and self.sees_part_label()):
                 break
             items.append(self._item())
         return items[0] if len(items) == 1 else Node("list", tuple(items), joiner)
 
     def _item(self) -> Node:
         label = self._label() if self.token.kind in _LABEL_WORDS or self.token.kind == "(" else ""
-        node = self.relation()
+        if self.token.kind == "for" and self.peek().text in _QUANTIFIERS:
+            self.take()
+        if self.token.kind == "word" and self.peek(2).kind == "relation":
+            self._skip_quantifier()
+        node = self._between() if self.token.text in ("between", "from") else self.relation()
         while self.accept("implies"):
             node = self.relation()
         if label:
@@ -110,21 +117,11 @@ class Parser(StructureParser):
         self.depth = depth
         return node
 
-    def _part_label(self) -> bool:
-        """Whether "(a)" or "(1)" is next, before a value."""
-        if not (self.sees("(", "letter", ")") or self.sees("(", "number", ")")):
-            return False
-        following = self.peek(3)
-        return (
-            self.peek().text in "abcdef123456"
-            and following.spaced
-            and following.kind in ("number", "letter", "frac", "currency", "function")
-        )
-
     def _label(self) -> str:
         if self.token.kind == "(":
-            if not self._part_label():
+            if not self.sees_part_label():
                 return ""
+            self.has_parts = True
             self.move_to(self.at + 3)
             return "part " + self.peek(-2).text
         length = 0
@@ -169,10 +166,9 @@ class Parser(StructureParser):
         return node
 
     def condition(self) -> Node:
-        if declared := self._declaration():
+        if declared := self._parity() or self._declaration():
             return declared
-        while self.token.text in ("all", "any", "some", "every", "each"):
-            self.take()
+        self._skip_quantifier()
         alternatives = [[self.relation()]]
         while self.token.kind in ("and", "or", ",") and self._condition_follows():
             if self.take().kind == "or":
@@ -180,6 +176,30 @@ class Parser(StructureParser):
             alternatives[-1].append(self._declaration() or self.relation())
         groups = [p[0] if len(p) == 1 else Node("list", tuple(p), ",") for p in alternatives]
         return groups[0] if len(groups) == 1 else Node("list", tuple(groups), "or")
+
+    def _skip_quantifier(self) -> None:
+        if self.token.source.lower() in _QUANTIFIERS:
+            self.take()
+
+    def _parity(self) -> Node | None:
+        """Words such as "n is odd" or "even n", read as n = 1 mod 2 and n = 0 mod 2."""
+        for form in (("letter", "is", "word"), ("letter", "word"), ("word", "letter")):
+            if self.sees(*form) and (word := self.peek(form.index("word")).text) in _PARITIES:
+                name = symbol(self.peek(form.index("letter")).text)
+                self.move_to(self.at + len(form))
+                remainder = call("mod", integer(_PARITIES.index(word)), integer(2))
+                return Node("relation", (name, remainder), "=")
+        return None
+
+    def _between(self) -> Node:
+        self.take()
+        low = self.measure()
+        if not (self.accept("and") or self.accept("to")):
+            raise NotMathsError
+        high = self.measure()
+        if high.op == "counted" and high.text in _ENDS:
+            return Node("brackets", (low, high.args[0]), _ENDS[high.text])
+        return Node("ratio", (low, high), "to")
 
     def _condition_follows(self) -> bool:
         """Whether a separator leads to more of the condition, rather than to the next answer."""

@@ -31,6 +31,15 @@ _PERHAPS_GROUPED = re.compile(
 )
 _THREE_DIGITS = re.compile(r"\D\d{3}(?!\d)")
 _NOT_A_DIGIT = re.compile(r"\D")
+_TIMES_AS_X = re.compile(r"(?<=\d) [xX] (?=\d)|(?<=\d) ?[xX] ?(?=10\^)")
+_NEXT_ASSIGNMENT = re.compile(
+    r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)"
+)
+_CHOOSE = re.compile(
+    r"(?<![\w})])(?:\{\})?[_^]\{?(\w{1,4})\}?([CP])_\{?(\w{1,4})\}?|\b(\d+)([CP])(\d+)\b"
+)
+_SPACED_ARRAY = re.compile(r"\s*\[(?:[\d\s.;/\[\]]|-(?=[\d.]))+")
+_BETWEEN_ENTRIES = re.compile(r"(?<=[\d.])\s+(?=[-\d.])|(?<=\])\s*(?=\[)")
 _LONE_DOLLAR = re.compile(r"(?<!\\)\$(?=\s?[\d.])")
 
 
@@ -43,6 +52,14 @@ def respell(text: str) -> str:
         text = _DOUBLED_BACKSLASH.sub(r"\\", text.replace("\\\\\\\\", "\\\\ "))
     if text.count("$") == 1:
         text = _LONE_DOLLAR.sub(r"\\$", text)
+    if "x" in text or "X" in text:
+        text = _TIMES_AS_X.sub("*", text)
+    if "quad" in text or "\n" in text:
+        text = _NEXT_ASSIGNMENT.sub(", ", text)
+    if "C" in text or "P" in text:
+        text = _CHOOSE.sub(_as_counting_function, text)
+    if "[" in text and _SPACED_ARRAY.fullmatch(text):
+        text = _BETWEEN_ENTRIES.sub(", ", text)
     return text
 
 
@@ -82,6 +99,11 @@ def _respell_unicode(text: str) -> str:
     text = _CIRCLED_NUMBER.sub(r" \g<0>,", text).rstrip(",")
     text = _OVERLINED_DIGITS.sub(lambda found: rf"\overline{{{found[0][::2]}}}", text)
     return unicodedata.normalize("NFKC", text.translate(_LOOK_ALIKES)).translate(_LOOK_ALIKES)
+
+
+def _as_counting_function(found: re.Match[str]) -> str:
+    total, letter, chosen = filter(None, found.groups())
+    return f" n{letter}r({total},{chosen})"
 
 
 def _as_fraction(found: re.Match[str]) -> str:

@@ -86,7 +86,7 @@ def _read_unit(cursor: Cursor, powers: Powers, sign: int) -> bool:
     found = False
     for _ in range(_MAX_FACTORS):
         start, below = cursor.at, False
-        if found and (cursor.token.kind == "/" or cursor.token.text == "per"):
+        if cursor.token.kind == "/" or cursor.token.text == "per":
             cursor.take()
             below = True
         elif found and cursor.token.kind in ("*", "-", "."):
@@ -170,6 +170,8 @@ def _read_words(cursor: Cursor, *, after_unit: bool) -> list[str] | None:
     words: list[str] = []
     if after_unit:
         cursor.accept(".")
+    if cursor.sees("/", "word") and not is_product(cursor.peek().text, among_symbols=True):
+        cursor.take()
     while _is_plain_word(cursor, first=not (words or after_unit)):
         word = cursor.take().source.lower()
         if word in UNSAFE or word in NUMBER_WORDS or len(words) == _MAX_WORDS:

@@ -131,6 +131,7 @@ _FUNCTIONS = (
         "ceil": "ceil ceiling",
         "factorial": "factorial",
         "binom": "binomial comb nCr",
+        "perm": "nPr",
         "gcd": "gcd",
         "lcm": "lcm",
         "min": "min Min",

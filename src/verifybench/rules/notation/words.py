@@ -12,7 +12,7 @@ _SHORT_WORDS = _words(
     "cry dry fly fry gym shy sky spy try why myth lynx hymn"
 )
 # Short words that are also everyday products, as in ½at² and ax + by.
-_WORDS_OR_PRODUCTS = _words("am an as at be by my")
+_WORDS_OR_PRODUCTS = _words("am an as at be by he me my")
 _PRODUCT = re.compile(
     r"[A-Za-z]{2}|[^aeiouAEIOU]{3,6}|[a-dxyz]{3,4}|abcde|[A-Za-z]{1,3}[A-Z][a-z]?"
 )
@@ -60,5 +60,5 @@ def is_product(word: str, *, among_symbols: bool = False) -> bool:
     if not word.isascii():
         return False
     if word.lower() in _SHORT_WORDS and not word.isupper():
-        return among_symbols and word in _WORDS_OR_PRODUCTS
+        return among_symbols and word.lower() in _WORDS_OR_PRODUCTS
     return (among_symbols and len(word) <= 4) or _PRODUCT.fullmatch(word) is not None

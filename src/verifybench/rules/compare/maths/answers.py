@@ -122,6 +122,8 @@ def _compare_assignments(ours: Assignment, theirs: Assignment, context: Context)
         # f(t) = 2t is f(x) = 2x.
         pairs = zip(theirs.names[0].args, ours.names[0].args, strict=False)
         renaming = {old.text: new for old, new in pairs if is_variable(old) and is_variable(new)}
+        if ({new.text for new in renaming.values()} - renaming.keys()) & variables(offered[-1]):
+            return differ("the formula is not in the function's own variable")
         offered = tuple([substitute(value, renaming) for value in offered])
         theirs = theirs._replace(names=(substitute(theirs.names[0], renaming),))
     # The exact form speaks for a chain: "22/7 ≈ 3.14" is not "π ≈ 3.14".
@@ -207,6 +209,8 @@ def _entries(node: Node, other: Node) -> tuple[Node, ...] | None:
     """The entries of a tuple or vector, the rows of a matrix, or the components of 2i + 3j."""
     if (entries := as_sequence(node)) is not None:
         return entries
+    if node.op == "function" and node.text[0].isupper() and len(node.args) > 1:
+        return node.args  # the point P(1, 2)
     if node.op == "matrix":
         return tuple([Node("brackets", row.args, "()") for row in node.args])
     size = len(as_sequence(other) or ())

@@ -29,8 +29,8 @@ class Cue(Enum):
     EXPANDED = r"(?:^|[.:] |\n)(?:expand|multiply out)\b|expanded form"
     WORK = r"simplif|comput|calculat|evaluat|expand|factor|solve|what is|value of|rationali|express"
     ORDER = (
-        r"(?:increasing|decreasing|ascending|descending|that|this|correct) order"
-        r"|in order\b(?! to| for)|est to (?:the )?(?:least|small|great|large|low|high)"
+        r"(?:increasing|decreasing|ascending|descending|correct) order"
+        r"|in (?:that |this )?order\W*$|est to (?:the )?(?:least|small|great|large|low|high)"
         r"|least to (?:the )?(?:great|most)|\bsort\b|\bordered (?:pair|triple)\b|respectively\W*$"
         r"|(?:first|next|last) \w+ (?:terms|numbers|digits)[^.?]*\W*$"
         r"|\bcoordinates of the (?:point|vertex|center|centre|midpoint)\b"

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # A registry fills its caches as it works, so threads take turns.
 _LOCK = Lock()
-_CURRENCIES = ("dollar", "euro", "sterling", "rupee", "yuan")
+CURRENCIES = ("dollar", "euro", "sterling", "rupee", "yuan")
 _MAX_POWER = 12
 _HALF_TURN = Node("div", (symbol("pi"), integer(180)))
 
@@ -65,7 +65,7 @@ def _registry() -> "pint.UnitRegistry[Any]":
     import pint
 
     registry: pint.UnitRegistry[Any] = pint.UnitRegistry(non_int_type=Fraction)
-    for currency in _CURRENCIES:
+    for currency in CURRENCIES:
         registry.define(f"{currency} = [{currency}_money]")
     registry.define("cent = dollar / 100")
     return registry

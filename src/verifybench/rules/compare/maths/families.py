@@ -187,18 +187,19 @@ def _up_to_a_constant(expected: Node, given: Node, context: Context) -> Comparis
     ours, theirs = _without_constant(expected, context), _without_constant(given, context)
     if ours is None and theirs is None:
         return None
-    gap = difference(ours or expected, theirs or given)
-    names = variables(gap)
-    if (
-        len(names) != 1
-        or not compare_exactly(
-            gap, substitute(gap, dict.fromkeys(names, _SOMEWHERE)), context
-        ).equal
-    ):
+    sides = ours or expected, theirs or given
+    names = variables(sides[0]) | variables(sides[1])
+    if len(names) != 1:
         return None
+    wanted, offered = (
+        difference(side, substitute(side, dict.fromkeys(names, _SOMEWHERE))) for side in sides
+    )
+    outcome = compare_exactly(wanted, offered, context)
+    if not outcome.equal:
+        return None if outcome.certain else outcome
     if ours is None or theirs is None:
         return differ("only one has an arbitrary constant", certain=False)
-    return agree("the same up to the arbitrary constant")
+    return agree("the same up to the arbitrary constant", certain=outcome.certain)
 
 
 def _without_constant(node: Node, context: Context) -> Node | None:

@@ -162,6 +162,7 @@ _BINARY: dict[str, Callable[..., Value]] = {
     "root": lambda calc, value, degree: calc.power(value, calc.divide(ONE, degree)),
     "log": _log,
     "binom": _binomial,
+    "perm": lambda calc, n, k: calc.multiply(_binomial(calc, n, k), _factorial(calc, k)),
     "mod": _modulo,
 }
 _VARIADIC: dict[str, Callable[..., Value]] = {

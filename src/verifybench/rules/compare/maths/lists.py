@@ -10,7 +10,7 @@ from verifybench.rules.compare.maths.shapes import as_assignment, as_sequence, n
 from verifybench.rules.compare.maths.tags import stems
 from verifybench.rules.compare.maths.tidy import members
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
-from verifybench.rules.notation.tree import Node
+from verifybench.rules.notation.tree import Node, variables
 
 Compare = Callable[[Node, Node, Context], Comparison]
 
@@ -47,6 +47,8 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
             if sequence.text == "[]" and _asks_for_solutions(context):
                 return doubted(_match(ours, theirs, context, compare), "only one is in brackets")
             outcome = compare_in_order(ours, theirs, context, compare)
+            if outcome.equal and len(entries) == 2 and _may_be_interval(sequence, context):
+                return differ("two values are not the interval between them", certain=False)
             if listed.text == "or" and outcome.equal and not _distinct_names(parts):
                 return differ("alternatives are no tuple", certain=False)
             return outcome
@@ -56,7 +58,23 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
         joiner = expected.text if len(wanted) > 1 else given.text
         return _one_against_many(wanted, offered, joiner, context, compare)
     wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
+    if (expected.text == "or") != (given.text == "or") and all(
+        map(_are_about_different_things, (wanted, offered))
+    ):
+        return differ('one says "and" where the other says "or"', certain=False)
     return _compare_lists(wanted, offered, {expected.text, given.text}, context, compare)
+
+
+def _are_about_different_things(items: list[Node]) -> bool:
+    """Whether each item is a statement on one variable of its own, as in "x = 1, y > 2"."""
+    names = [variables(item) for item in items if item.op == "relation"]
+    return all(len(own) == 1 for own in names) and len(set().union(*names)) == len(items)
+
+
+def _may_be_interval(pair: Node, context: Context) -> bool:
+    if pair.op != "brackets" or pair.text == "⟨⟩":
+        return False
+    return context.asks(Cue.INTERVAL) or not (pair.text == "()" or context.asks(Cue.VECTOR))
 
 
 def _asks_for_solutions(context: Context) -> bool:
@@ -79,7 +97,8 @@ def _spread(node: Node, other: Node) -> list[Node]:
 def _as_roots(items: list[Node], context: Context) -> list[Node]:
     """Drop the names in "x₁ = 2, x₂ = 3" or "x = 2, 3", unless the question has them."""
     names = [name for name in map(name_of, items) if name]
-    if len({name.rstrip("0123456789_") for name in names}) != 1:
+    relations = sum(item.op == "relation" for item in items)
+    if len({name.rstrip("0123456789_") for name in names}) != 1 or len(names) < relations:
         return items
     written = re.sub(r"[{}\\]", "", context.question)
     if len(set(names)) > 1 and any(name in written for name in names):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.context import Context, Cue
-from verifybench.rules.compare.maths.conversion import Conversion, conversion
+from verifybench.rules.compare.maths.conversion import CURRENCIES, Conversion, conversion
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
 from verifybench.rules.compare.maths.rounding import compare_values
 from verifybench.rules.compare.maths.tags import are_opposed, stems
@@ -52,6 +52,11 @@ def _without(mark: Op, node: Node) -> Node | None:
 
 def compare_measures(expected: Node, given: Node, context: Context) -> Comparison:
     wanted, offered = as_measure(expected), as_measure(given)
+    if wanted.words or offered.words:
+        wanted, offered = (
+            _with_sign_from_words(wanted, offered),
+            _with_sign_from_words(offered, wanted),
+        )
     if wanted.unit == offered.unit:
         outcome = _compare_numbers(wanted.value, offered.value, context)
     elif _PERCENT in (wanted.unit, offered.unit):
@@ -63,6 +68,14 @@ def compare_measures(expected: Node, given: Node, context: Context) -> Compariso
     if outcome.equal and (wanted.words or offered.words):
         return _mind_words(wanted, offered, outcome, context)
     return outcome
+
+
+def _with_sign_from_words(measure: Measure, other: Measure) -> Measure:
+    """Read "5% decrease" as -5% where the other side is negative and says no such thing."""
+    is_signed = other.value.op == "neg" != measure.value.op and not other.words
+    if is_signed and "decrease" in stems(measure.words):
+        return measure._replace(value=Node("neg", (measure.value,)))
+    return measure
 
 
 def _compare_numbers(expected: Node, given: Node, context: Context) -> Comparison:
@@ -92,10 +105,12 @@ def _convert(wanted: Measure, offered: Measure, context: Context) -> Comparison:
     change = conversion(wanted.unit, offered.unit)
     if change is not None:
         return _converted(wanted.value, offered.value, change, context)
-    # "5 km" for "5 km per hour" is careless, and "20 degrees" for "20 °C" is not even that.
+    # "$5" for "$5 per hour" and "20 degrees" for "20 °C" are how people speak.
     shorter, longer = sorted((wanted.unit, offered.unit), key=len)
-    is_rate = longer.count(":") == 2 and shorter in longer.split() and shorter.endswith(":1")
-    if (is_rate and shorter == "dollar:1") or (shorter == _DEGREE and longer.startswith("degree_")):
+    is_rate = ":-" in longer and shorter in longer.split()
+    if (is_rate and shorter[:-2] in CURRENCIES) or (
+        shorter == _DEGREE and longer.startswith("degree_")
+    ):
         outcome = compare_values(wanted.value, offered.value, context)
         return doubted(outcome, "one unit is cut short")
     return differ("the units measure different things", certain=not is_rate)

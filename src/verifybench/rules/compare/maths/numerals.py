@@ -11,7 +11,9 @@ from verifybench.rules.notation.spelling import respell
 
 _MAX_LENGTH = 300
 _MIGHT_BE_ONE = re.compile(r"[_:₀-₉]|0[xbo]|base|binary|octal|hex|[ap]\.?m|[AP]\.?M|clock")
-_WRAPPING = re.compile(r"\\(?:text\w*|math\w+|mbox|left|right)|\\[,;! ()]|[${}\s~]|\.$")
+_WRAPPING = re.compile(
+    r"\\(?:text\w*|math\w+|mbox|left|right)|\\[,;! ()]|[${}\s~]|\.$|^\W?[A-Za-z] ?="
+)
 _DIGITS = r"(?P<sign>-?)\(?(?P<digits>[0-9a-z]+(?:\.[0-9a-z]+)?)\)?"
 _BASE_NAMES = {"binary": 2, "ternary": 3, "octal": 8, "hex": 16, "hexadecimal": 16}
 _PREFIXES = {"b": 2, "o": 8, "x": 16}

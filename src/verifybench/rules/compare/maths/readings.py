@@ -70,12 +70,12 @@ def _other_readings(
         and len(comma[2]) != 3
     ):
         found.append((expected, read(f"{comma[1]}.{comma[2]}"), "its comma was read as a point"))
-    names = [{node.text for node in walk(side.tree)} & {"i", "j"} for side in (expected, given)]
-    if {"i"} in names and {"j"} in names:
-        ours, theirs = (
-            Reading(substitute(side.tree, {"j": symbol("i")})) for side in (expected, given)
-        )
-        found.append((ours, theirs, "j was read as the imaginary unit"))
+    if any("j" in text or "I" in text for text in texts):
+        names = [variables(side.tree) for side in (expected, given)]
+        if names[0] != names[1] and names[0] | names[1] in ({"j"}, {"I"}):
+            as_i = dict.fromkeys("jI", symbol("i"))
+            ours, theirs = (Reading(substitute(side.tree, as_i)) for side in (expected, given))
+            found.append((ours, theirs, "a letter was read as the imaginary unit"))
     return found
 
 

@@ -11,7 +11,7 @@ _STEPS = frozenset({"floor", "ceil", "mod", "gcd", "lcm", "factorial2"})
 _OF_INTEGERS = frozenset({"mod", "gcd", "lcm", "factorial2"})
 _KINKS = _STEPS | {"abs", "sign", "min", "max"}
 _WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
-_SMOOTH = _WAVES | {"sinh", "cosh", "tanh", "exp", "factorial", "binom", "gamma"}
+_SMOOTH = _WAVES | {"sinh", "cosh", "tanh", "exp", "factorial", "binom", "perm", "gamma"}
 _COUNTERS = frozenset("nkmN")
 _MAX_THRESHOLDS = 6
 _MAX_SIGNED_VARIABLES = 5
@@ -83,9 +83,9 @@ def _landmarks(tree: Node, seed: str, *, exhaustive: bool) -> list[fmpq]:
     written = {number_value(node) for node in walk(tree) if node.op in ("integer", "decimal")}
     thresholds = sorted(value for value in written if value > 2)[-_MAX_THRESHOLDS:]
     nudge = scatter(seed, "nudge")
-    values = [value * (1 + nudge) + 1 for value in thresholds[-1:]]
+    values = [value * (far + nudge) + 1 for value in thresholds[-1:] for far in (1, 3)]
     if not exhaustive:
-        return values + [-value for value in values]
+        return values + [-value for value in values[:1]]
     values += [value + shift for value in thresholds for shift in (-nudge / 2, 0, nudge / 2)]
     values += [fmpq(1), fmpq(2), fmpq(1, 2), fmpq(3, 2), nudge / 16, 1 - nudge / 16, 2 + nudge / 16]
     values += [1 / (value + nudge) for value in thresholds]

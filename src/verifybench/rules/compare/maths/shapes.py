@@ -5,7 +5,9 @@ from typing import NamedTuple
 from verifybench.rules.notation.tree import CONSTANTS, Node, variables, walk
 
 INEQUALITIES = frozenset({"<", "<=", ">", ">=", "!="})
-_PARTS_OF_NAMES = frozenset({"symbol", "function", "mul", "div", "call", "ratio", "pow"})
+_PARTS_OF_NAMES = frozenset(
+    {"symbol", "function", "mul", "div", "call", "ratio", "union", "intersect", "without"}
+)
 
 
 class Assignment(NamedTuple):
@@ -33,22 +35,24 @@ def is_name(node: Node) -> bool:
         return node.text not in ("pi", "inf")
     if node.op == "brackets":
         return all(map(is_name, node.args))
-    if node.op == "pow":
-        return is_name(node.args[0]) and node.args[1].op == "neg"
+    if node.op == "pow":  # the inverse of a matrix
+        return node.args[0].text.isupper() and node.args[1].op == "neg"
     return node.op in _PARTS_OF_NAMES and all(map(is_name, node.args))
 
 
 def is_plain_name(node: Node) -> bool:
     """Whether an answer may use this name without the question's having it: x, f(x), AB, dy/dx."""
-    if node.op == "div":
-        return all(map(is_plain_name, node.args)) and any(
-            part.text in ("d", "partial") for part in walk(node)
-        )
     if node.op == "mul":
-        return all(factor.text.isupper() or len(factor.text) > 1 for factor in node.args[1:]) or (
-            node.args[0].text in ("d", "partial")
-        )
+        return all(factor.text.isupper() or len(factor.text) > 1 for factor in node.args[1:])
+    if node.op == "div":
+        return _is_derivative(node)
     return node.op != "call" or node.text == "abs"
+
+
+def _is_derivative(node: Node) -> bool:
+    return node.op == "div" and all(
+        side.op == "mul" and side.args[0].text in ("d", "partial") for side in node.args
+    )
 
 
 def as_assignment(node: Node) -> Assignment | None:
@@ -63,11 +67,16 @@ def as_assignment(node: Node) -> Assignment | None:
     while count < len(sides) - 1 and is_name(sides[count]):
         count += 1
     names, values = sides[:count], sides[count:]
-    if any(name.op != "function" and variables(name) & free for name in names[:1]):
+    if (
+        names
+        and variables(names[0]) & free
+        and not (names[0].op == "function" or _is_derivative(names[0]))
+    ):
         return None
-    # In `A = πr² = 25π` the formula only leads to the value.
-    values = tuple([value for value in values if variables(value) <= free])
-    if not names and (free or len(values) < len(sides)):
+    if names and not free:
+        # In `A = πr² = 25π` the formula only leads to the value.
+        values = tuple([value for value in values if not variables(value)])
+    if any(variables(value) != free for value in values) or (free and not names):
         return None
     return Assignment(names, values)
 

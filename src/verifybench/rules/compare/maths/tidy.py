@@ -13,7 +13,7 @@ from verifybench.rules.compare.maths.shapes import (
     named,
 )
 from verifybench.rules.limits import MAX_VALUES, OverLimitError
-from verifybench.rules.notation.tree import Node, integer, rewrite, variables, walk
+from verifybench.rules.notation.tree import Node, integer, rewrite, symbol, variables, walk
 
 _NEEDS_TIDYING = frozenset(
     {"list", "set", "builder", "qualified", "pm", "mp", "matrix", "brackets", "relation"}
@@ -169,6 +169,8 @@ def _small_integer(node: Node) -> int | None:
 
 def _distribute(node: Node) -> Node:
     """Take a factor, a sign or a unit into the matrix or tuple that it stands beside."""
+    if node.op == "add":
+        return _vector_sum(node)
     if node.op not in ("mul", "div", "neg", "pow", "quantity"):
         return node
     places = [at for at, arg in enumerate(node.args) if arg.op in ("matrix", "brackets")]
@@ -192,6 +194,21 @@ def _distribute(node: Node) -> Node:
     if sum(1 for _ in walk(whole)) * sum(1 for _ in walk(node)) > MAX_VALUES**2:
         raise OverLimitError("an answer stands for too many values")
     return each(whole)
+
+
+def _vector_sum(node: Node) -> Node:
+    """Add (1, 0) + t(2, 3) entry by entry."""
+    terms = [
+        _distribute(Node("mul", (symbol(term.text), Node("brackets", term.args, "()"))))
+        if term.op == "function" and len(term.args) > 1
+        else term
+        for term in node.args
+    ]
+    shapes = {(term.op, term.text, len(term.args)) for term in terms}
+    if len(shapes) > 1 or terms[0].op not in ("brackets", "matrix", "row"):
+        return node
+    entries = zip(*(term.args for term in terms), strict=True)
+    return terms[0]._replace(args=tuple([_vector_sum(Node("add", parts)) for parts in entries]))
 
 
 def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
