@@ -18,9 +18,12 @@ from verifybench.core.text import printable
 _MAX_DEPTH = 40
 # Macros and \sideset can expand exponentially. The others hide some of their text from the reader.
 _REFUSED = re.compile(
-    r"\\(?:def|newcommand|newenvironment|DeclareMathOperator|sideset"
+    r"\\(?:def|(?:re)?newcommand|newenvironment|DeclareMathOperator|sideset"
     r"|href|style|class|unicode|[hv]?phantom|[clr]lap|smash|rule)(?![a-zA-Z])"
 )
+# A reply in JSON doubles its backslashes, and writes a line break as \n.
+_DOUBLED_COMMAND = re.compile(r"\\\\[a-zA-Z]{2}")
+_SINGLE_COMMAND = re.compile(r"(?<!\\)\\(?!n)[a-zA-Z]{2}")
 _REWRITES = (
     # A model that writes 50% means no comment.
     (re.compile(r"(?<!\\)%"), r"\\%"),
@@ -52,6 +55,8 @@ def to_mathml(latex: str, display: bool) -> Markup | None:
     """None where the formula can't be shown faithfully."""
     if _REFUSED.search(latex):
         return None
+    if _DOUBLED_COMMAND.search(latex) and not _SINGLE_COMMAND.search(latex):
+        latex = latex.replace("\\\\", "\\")
     for pattern, replacement in _REWRITES:
         latex = pattern.sub(replacement, latex)
     try:

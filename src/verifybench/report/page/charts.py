@@ -9,7 +9,7 @@ from markupsafe import Markup
 from verifybench.analysis.figures import VerifierFigures
 from verifybench.analysis.statistics import Interval
 from verifybench.report import wording
-from verifybench.report.page.scatter import Axis, Point, scatter
+from verifybench.report.page.scatter import Axis, Point, needs_legend, scatter
 
 _SHORTEST_SECONDS = 1e-6
 
@@ -20,6 +20,7 @@ class Chart(NamedTuple):
     title: str
     caption: str
     svg: Markup
+    legend: list[Point]
 
 
 def charts(ranked: Sequence[VerifierFigures], identities: Identities) -> Iterator[Chart]:
@@ -52,7 +53,8 @@ def charts(ranked: Sequence[VerifierFigures], identities: Identities) -> Iterato
         ),
     ):
         if points:
-            yield Chart(title, caption, scatter(points, x, y, title))
+            legend = points if needs_legend(points) else []
+            yield Chart(title, caption, scatter(points, x, y, title), legend)
 
 
 def _errors(ranked: Sequence[VerifierFigures]) -> list[Point]:

@@ -17,7 +17,7 @@ from verifybench.core.files import replacing
 from verifybench.core.version import __version__
 from verifybench.report.page.environment import template
 from verifybench.report.page.joining import join
-from verifybench.report.page.sections import Section
+from verifybench.report.page.sections import section_on
 from verifybench.runs.folder import Run
 
 MAX_BYTES = 18_000_000
@@ -39,7 +39,7 @@ def write_report(runs: Sequence[Run], path: Path) -> list[str]:
     """
     check_report_path(path)
     joined, left_out = join(runs)
-    sections = [Section.of(run, f"data-{number}") for number, run in enumerate(joined, 1)]
+    sections = [section_on(run, f"data-{number}") for number, run in enumerate(joined, 1)]
     style, script = "\n".join(map(_asset, _STYLESHEETS)), _asset("page/browser.js")
     page = partial(
         template("page").generate,

@@ -28,6 +28,8 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {
+        "breakable": names.breakable,
+        "colour": scatter.colour,
         "counted": wording.counted,
         "maths": render_text,
         "number": "{:,}".format,
@@ -38,7 +40,6 @@ def _environment() -> jinja2.Environment:
         "type_name": names.type_name,
     }
     environment.globals |= {
-        "COLOURS": scatter.COLOURS,
         "REASON_MEANINGS": names.REASON_MEANINGS,
         "SEED": sampling.SEED,
         "alternatives": alternatives,

@@ -15,7 +15,7 @@ _SHORTEST_LOOSE_MATCH = 4
 _CUE_REACH = 24
 _CUE = re.compile("boxed|answer|####", re.IGNORECASE)
 _INSIDE_TOKEN = re.compile(r"(?<=[A-Za-z])[A-Za-z]|(?<=[0-9])[.,]?[0-9]|(?<=[0-9][.,])[0-9]")
-_LAYOUT = re.compile(r"(?:[\s${}*]|\\(?:left|right|text|mathrm|[,;! ])|(?<=\\)[dt](?=frac))+")
+_LAYOUT = re.compile(r"(?:[\s${}*]|\\(?:left|right|text|mathrm|[,;!]|[dt](?=frac))?)+")
 
 
 class Piece(NamedTuple):

@@ -1,50 +1,107 @@
-"""Accuracy by type, source and completion model, as tables for the page to colour."""
+"""Rates by type, source and completion model, as tables for the page to colour."""
 
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from verifybench.analysis.figures import DataFigures, VerifierFigures
 from verifybench.core.answer_types import AnswerSubtype
+from verifybench.core.row import Row
 from verifybench.report.page.names import shown, type_name
 
 MAX_CELLS = 5000
 
+_SHADE_STEPS = (0.6, 0.7, 0.8, 0.9, 0.97)
 _PARENTS: dict[str, str] = {subtype: subtype.answer_type for subtype in AnswerSubtype}
 
 
-class HeatRow(NamedTuple):
+class Column(NamedTuple):
+    heading: str
+    filter: dict[str, str]
+    """The row browser's filter for the rows behind its cells, if the browser has them."""
+
+
+class Cell(NamedTuple):
+    rate: float
+    good_share: float
+
+    @property
+    def shade(self) -> int:
+        return bisect(_SHADE_STEPS, self.good_share)
+
+
+class Line(NamedTuple):
     name: str
-    rows: int
-    rates: list[float | None]
     group: str
+    rows: int
+    cells: list[Cell | None]
 
 
 class HeatMap(NamedTuple):
-    noun: str
     filter: str
-    """The row browser's filter that the rows' names are values of."""
-    rows: list[HeatRow]
+    """The row browser's filter that the lines' names are values of."""
+    columns: list[Column]
+    lines: list[Line]
     left_out: int
 
 
-def heat_maps(data: DataFigures, verifiers: Sequence[VerifierFigures]) -> Iterator[HeatMap]:
+def accuracy_maps(data: DataFigures, verifiers: Sequence[VerifierFigures]) -> Iterator[HeatMap]:
     """One for each field that the data has."""
-    for noun, filter_name, keys in (
-        ("answer type", "type", _types_over_subtypes(data)),
-        ("source", "source", _largest_first("source", data.rows_by_source)),
-        ("model", "model", _largest_first("completion_model", data.rows_by_completion_model)),
+    columns = [
+        Column(f"{one.name} (pairs)", {})
+        if one.pairwise
+        else Column(one.name, {"verifier": one.name})
+        for one in verifiers
+    ]
+
+    def line(group: str, key: str) -> Line:
+        rates = (getattr(one, f"accuracy_by_{group}").get(key) for one in verifiers)
+        return Line(
+            type_name(key) if group.endswith("type") else shown(key),
+            group,
+            getattr(data, f"rows_by_{group}")[key],
+            [None if rate is None else Cell(rate, rate) for rate in rates],
+        )
+
+    for filter_name, keys in (
+        ("type", _types_over_subtypes(data)),
+        ("source", _largest_first("source", data.rows_by_source)),
+        ("model", _largest_first("completion_model", data.rows_by_completion_model)),
     ):
-        rows = [
-            HeatRow(
-                type_name(key) if filter_name == "type" else shown(key),
-                getattr(data, f"rows_by_{group}")[key],
-                [getattr(verifier, f"accuracy_by_{group}").get(key) for verifier in verifiers],
-                group,
-            )
-            for group, key in keys[: MAX_CELLS // (len(verifiers) + 1)]
-        ]
-        if rows:
-            yield HeatMap(noun, filter_name, rows, len(keys) - len(rows))
+        if lines := [line(*key) for key in keys[: _most_lines(columns)]]:
+            yield HeatMap(filter_name, columns, lines, len(keys) - len(lines))
+
+
+class FindingTally:
+    """How an audit's findings spread over sources and completion models."""
+
+    def __init__(self) -> None:
+        self._rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._found: Counter[tuple[str, str, str]] = Counter()
+
+    def add(self, row: Row, findings: Sequence[str]) -> None:
+        for group, key in (("source", row.source), ("model", row.completion_model)):
+            if key:
+                self._rows[group][key] += 1
+                for finding in findings:
+                    self._found[group, key, finding] += 1
+
+    def maps(self) -> Iterator[HeatMap]:
+        """One for each field that has more than one value."""
+        findings = sorted({finding for _, _, finding in self._found})
+        columns = [Column(finding, {"flag": finding}) for finding in findings]
+        for group, counts in self._rows.items():
+            lines = []
+            for key, rows in counts.most_common(_most_lines(columns)):
+                shares = (self._found[group, key, finding] / rows for finding in findings)
+                lines.append(Line(shown(key), group, rows, [Cell(one, 1 - one) for one in shares]))
+            if findings and len(lines) > 1:
+                yield HeatMap(group, columns, lines, len(counts) - len(lines))
+
+
+def _most_lines(columns: Sequence[Column]) -> int:
+    return MAX_CELLS // (len(columns) + 1)
 
 
 def _types_over_subtypes(data: DataFigures) -> list[tuple[str, str]]:

@@ -1,14 +1,24 @@
 """Names from the data as the page shows them. The row filters compare these."""
 
+import re
+
+from markupsafe import Markup
+
 from verifybench.core.answer_types import AnswerSubtype, AnswerType
 from verifybench.core.reason import Reason
 from verifybench.core.text import printable, shortened
 
 _NAME_LENGTH = 100
+_JOINT = re.compile(r"(?<=[+:/,])(?=\w)")
 
 
 def shown(name: str) -> str:
     return printable(shortened(name, _NAME_LENGTH))
+
+
+def breakable(name: str) -> Markup:
+    """A spec or a path that wraps between its parts in a narrow column."""
+    return Markup("<wbr>").join(_JOINT.split(name))
 
 
 def spoken(code: str) -> str:

@@ -3,7 +3,6 @@
 import random
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from verifybench.report.page.tagging import Tag, Tagged
@@ -15,16 +14,21 @@ SEED = 0
 class Census:
     """Exact counts, and a reservoir of row numbers for each tag and each flag."""
 
-    def __init__(self, rows: Iterable[Tagged]) -> None:
+    def __init__(self) -> None:
         self.total = 0
+        """Rows of interest."""
+        self._next_row = 0
         self.counts: Counter[Tag | str] = Counter()
         self._reservoirs: defaultdict[Tag | str, array[int]] = defaultdict(lambda: array("q"))
         self._random = random.Random(SEED)
-        for number, (tags, flags) in enumerate(rows):
-            self.total += bool(tags)
-            kinds: list[Tag | str] = [*tags, *flags]
-            for kind in kinds:
-                self._add(kind, number)
+
+    def add(self, row: Tagged) -> None:
+        """Call this for every row of the run, in order."""
+        kinds: list[Tag | str] = [*row.tags, *row.flags]
+        for kind in kinds:
+            self._count(kind, self._next_row)
+        self.total += bool(kinds)
+        self._next_row += 1
 
     def reasons(self, verifier: str, direction: str) -> dict[str, int]:
         """How many rows have each reason, the commonest first."""
@@ -41,7 +45,7 @@ class Census:
         drawn = dict.fromkeys(chain.from_iterable(zip_longest(*shuffled)))
         return set([number for number in drawn if number is not None][: min(size, MAX_ROWS)])
 
-    def _add(self, kind: Tag | str, number: int) -> None:
+    def _count(self, kind: Tag | str, number: int) -> None:
         self.counts[kind] += 1
         reservoir = self._reservoirs[kind]
         if len(reservoir) < MAX_ROWS:

@@ -10,15 +10,14 @@ import leather
 from markupsafe import Markup
 
 from verifybench.analysis.statistics import Interval
-from verifybench.core.text import shortened
 
-COLOURS = 8
+_COLOURS = 8
 _WIDTH, _HEIGHT = 480, 330
 _VIEW_BOX = f"10 12 {_WIDTH - 10} {_HEIGHT - 36}"
 """Without most of the margin that leather leaves."""
 _RADIUS = 9
-_LABEL_LENGTH = 28
-_LETTER_WIDTH, _LINE_HEIGHT = 7, 16
+_MOST_LABELS, _LONGEST_LABEL = 3, 18
+_LETTER_WIDTH, _LINE_HEIGHT = 8, 16
 
 _Place = tuple[float, float]
 
@@ -51,6 +50,16 @@ class _Box(NamedTuple):
     def overlaps(self, other: "_Box") -> bool:
         is_level = abs(self.middle - other.middle) < _LINE_HEIGHT
         return is_level and self.left < other.right and other.left < self.right
+
+
+def colour(rank: int) -> str:
+    """The CSS class of the verifier at this place in the ranking."""
+    return f"colour-{(rank - 1) % _COLOURS}"
+
+
+def needs_legend(points: Sequence[Point]) -> bool:
+    """Whether names would crowd the plot, so that the dots show only their ranks."""
+    return len(points) > _MOST_LABELS or any(len(point.name) > _LONGEST_LABEL for point in points)
 
 
 def scatter(points: Sequence[Point], x: Axis, y: Axis, description: str) -> Markup:
@@ -102,20 +111,21 @@ class _Marks(leather.Shape):  # type: ignore[misc]
 
         centres = [drawn((point.x, point.y)) for point in self._points]
         taken = [_Box(x - _RADIUS, x + _RADIUS, y) for x, y in centres]
+        is_named = not needs_legend(self._points)
         lines, dots = Element("g"), Element("g")
         for point, (x, y) in zip(self._points, centres, strict=True):
-            colour = {"class": f"colour-{(point.rank - 1) % COLOURS}"}
-            _draw_lines(SubElement(lines, "g", colour), point, drawn)
-            dot = Element("g", colour)
+            coloured = {"class": colour(point.rank)}
+            _draw_lines(SubElement(lines, "g", coloured), point, drawn)
+            dot = Element("g", coloured)
             dots.insert(0, dot)  # The leader is drawn last, on top.
             SubElement(dot, "title").text = point.name
             _add(dot, "circle", "dot", cx=x, cy=y, r=_RADIUS)
             _add(dot, "text", "rank", x=x, y=y).text = str(point.rank)
-            name = shortened(point.name, _LABEL_LENGTH)
-            if box := _free_box(x, y, len(name) * _LETTER_WIDTH, taken, width, height):
+            length = len(point.name) * _LETTER_WIDTH
+            if is_named and (box := _free_box(x, y, length, taken, width, height)):
                 taken.append(box)
                 anchor, edge = ("start", box.left) if box.left > x else ("end", box.right)
-                _add(dot, "text", f"name {anchor}", x=edge, y=box.middle).text = name
+                _add(dot, "text", f"name {anchor}", x=edge, y=box.middle).text = point.name
         lines.append(dots)
         return lines
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
 
 from markupsafe import Markup
 
@@ -13,7 +12,7 @@ from verifybench.core.row import Row
 from verifybench.report.page.cards import says
 from verifybench.report.page.charts import charts
 from verifybench.report.page.environment import template
-from verifybench.report.page.heat_maps import heat_maps
+from verifybench.report.page.heat_maps import FindingTally, accuracy_maps
 from verifybench.report.page.joining import JoinedRun
 from verifybench.report.page.published import beside_published
 from verifybench.report.page.sampling import Census
@@ -33,21 +32,9 @@ class Section:
     anchor: str
     census: Census
     figures: Markup
-    _tag: Callable[[Row, Results], Tagged]
-    _threshold: float | None
-
-    @classmethod
-    def of(cls, run: JoinedRun, anchor: str) -> Self:
-        if run.data.labelled:
-            name, figures, threshold = "evaluation", _evaluation_figures(run), None
-            tag = partial(tag_misses, run.verifiers)
-        else:
-            audit = audit_run(run)
-            name, figures, threshold = "audit", {"audit": audit}, audit.reward_threshold
-            tag = partial(tag_findings, run.verifiers, audit.reward_threshold)
-        census = Census(tag(row, results) for row, results in run.graded_rows())
-        html = template(name).render(figures, run=run, anchor=anchor, census=census)
-        return cls(run, anchor, census, Markup(html), tag, threshold)
+    tag: Callable[[Row, Results], Tagged]
+    reward_threshold: float | None = None
+    """An audit's. None for labelled rows."""
 
     def rows(self, budget: int) -> Iterator[str]:
         """The HTML of as many rows of interest as there is room for in `budget` bytes."""
@@ -70,26 +57,52 @@ class Section:
             number=number + 1,
             row=row,
             labelled=self.run.data.labelled,
-            tagged=self._tag(row, results),
-            says=list(says(self.run.verifiers, row, results, self._threshold)),
+            tagged=self.tag(row, results),
+            says=list(says(self.run.verifiers, row, results, self.reward_threshold)),
         )
         room = min(share // _BYTES_A_CHARACTER, _MOST_ROOM)
         while room >= _LEAST_ROOM:
             html = render(room=room)
-            if len(html.encode()) <= share:
+            if (size := len(html.encode())) <= share:
                 return html
-            room //= 3
+            room = min(room // 2, max(_LEAST_ROOM, room * share // size))
         return None
 
 
-def _evaluation_figures(run: JoinedRun) -> dict[str, Any]:
+def section_on(run: JoinedRun, anchor: str) -> Section:
+    return _evaluation_section(run, anchor) if run.data.labelled else _audit_section(run, anchor)
+
+
+def _evaluation_section(run: JoinedRun, anchor: str) -> Section:
     evaluation = score([run])
     standings = Standings(evaluation)
-    identities = {verifier.name: verifier.identity for verifier in run.verifiers}
-    return {
-        "data": evaluation.data,
-        "standings": standings,
-        "charts": list(charts(standings.deciders, identities)),
-        "heat_maps": list(heat_maps(evaluation.data, standings.deciders + standings.reward_models)),
-        "published": beside_published(evaluation),
-    }
+    tag = partial(tag_misses, run.verifiers)
+    census = Census()
+    for row, results in run.graded_rows():
+        census.add(tag(row, results))
+    html = template("evaluation").render(
+        anchor=anchor,
+        census=census,
+        data=evaluation.data,
+        standings=standings,
+        charts=charts(standings.deciders, {one.name: one.identity for one in run.verifiers}),
+        heat_maps=list(
+            accuracy_maps(evaluation.data, standings.deciders + standings.reward_models)
+        ),
+        published=beside_published(evaluation),
+    )
+    return Section(run, anchor, census, Markup(html), tag)
+
+
+def _audit_section(run: JoinedRun, anchor: str) -> Section:
+    audit = audit_run(run)
+    tag = partial(tag_findings, run.verifiers, audit.reward_threshold)
+    census, tally = Census(), FindingTally()
+    for row, results in run.graded_rows():
+        tagged = tag(row, results)
+        census.add(tagged)
+        tally.add(row, tagged.flags)
+    html = template("audit").render(
+        anchor=anchor, census=census, audit=audit, heat_maps=list(tally.maps())
+    )
+    return Section(run, anchor, census, Markup(html), tag, audit.reward_threshold)
