@@ -376,7 +376,12 @@ WORKED = [
     ("", r"Adding up, $$S = \int_0^1 2x\,dx = 1$$", "1", "2"),
     ("", "The area is 12 square metres.", "12", "21"),
     ("", r"So $x$ is $\boxed{2}$ or $\boxed{3}$.", "2, 3", "3"),
-    ("Which day?", "Count on two days.\n\nTherefore, she returns on Friday.", "Friday", "Sunday"),
+    (
+        "On which day does she return?",
+        "Count on two days.\n\nTherefore, she returns on Friday.",
+        "Friday",
+        "Sunday",
+    ),
     (PARTS, BOTH, r"(1) \boxed{5}" "\n" r"(2) \boxed{-4}", r"(1) \boxed{6}" "\n" r"(2) \boxed{-4}"),
     (PARTS, BOTH, "Answer:\n(1) 5\n(2) -4", "Answer:\n(1) -4\n(2) 5"),
     (PARTS, BOTH, r"\boxed{(1)\ 5;\ (2)\ -4}", r"\boxed{5}"),

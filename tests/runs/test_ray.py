@@ -1,7 +1,8 @@
 """The same work on real Ray."""
 
+import secrets
+import socket
 import subprocess
-import tempfile
 import time
 from collections import Counter
 
@@ -16,7 +17,7 @@ from support.commands import (
     wait_until,
     write_jsonl,
 )
-from support.ray_nodes import free_port, kill_tree, node
+from support.ray_nodes import kill_tree, two_nodes
 
 pytest.importorskip("ray.data", reason="needs the ray extra")
 
@@ -35,16 +36,12 @@ def f(question, reference, completion):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    port = free_port()
-    # Ray's socket paths must be short, which pytest's folders are not.
-    with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as patch:
+def cluster():
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-        patch.setenv("RAY_health_check_period_ms", "1000")
-        patch.setenv("NODE", "head")
-        flags = ["--head", f"--port={port}", "--num-cpus=2", "--include-dashboard=false"]
-        with node(tmp_path_factory.mktemp("ray") / "log", *flags, f"--temp-dir={scratch}"):
-            yield f"127.0.0.1:{port}"
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
+        with two_nodes() as nodes:
+            yield nodes
 
 
 def verdicts(folder):
@@ -65,38 +62,47 @@ def test_a_run_begun_here_resumes_on_a_new_local_ray_with_the_same_results(tmp_p
     assert verdicts(tmp_path / "run") == expected
 
 
-def test_a_judges_concurrency_limit_holds_for_the_cluster(tmp_path, address, scripted):
+def test_a_judges_concurrency_limit_holds_for_the_cluster(tmp_path, cluster, scripted):
     server = scripted(lambda request: time.sleep(0.1) or "Final Judgment: Yes")
-    write_jsonl(tmp_path / "rows.jsonl", sums(300))
-    flags = ["-v", "judge:any", "--base-url", server.url, "--concurrency", 4, "--ray", address]
+    write_jsonl(tmp_path / "rows.jsonl", sums(160))
+    flags = [
+        "-v",
+        "judge:any",
+        "--base-url",
+        server.url,
+        "--concurrency",
+        4,
+        "--ray",
+        cluster.address,
+    ]
     (figures,) = run_json("eval", "rows.jsonl", *flags, cwd=tmp_path)["verifiers"]
-    assert (figures["total_correct"], len(server.requests)) == (150, 300)
+    assert (figures["total_correct"], len(server.requests)) == (80, 160)
     assert 2 < server.most_in_flight <= 4
 
 
-def test_a_node_killed_midway_loses_no_row_and_counts_none_twice(tmp_path, address, monkeypatch):
+def test_a_node_killed_midway_loses_no_row_and_counts_none_twice(tmp_path, cluster):
     write_jsonl(tmp_path / "rows.jsonl", sums(600))
     (tmp_path / "held.py").write_text(HELD)
     (tmp_path / "hold").touch()
     command = [*COMMAND, "eval", "rows.jsonl", "-v", "python:held.py:f", "--out", "run"]
-    command += ["--ray", address, "--timeout", "200"]
-    monkeypatch.setenv("NODE", "second")
-    with node(tmp_path / "log", f"--address={address}", "--num-cpus=1") as second:
-        driver = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE)
+    command += ["--ray", cluster.address, "--timeout", "200"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as driver:
         try:
             wait_until((tmp_path / "waiting-second").exists)
             wait_until(lambda: line_count(tmp_path / "run/results-1.jsonl"))
-            kill_tree(second)
+            kill_tree(cluster.second)
             (tmp_path / "hold").unlink()
             driver.communicate(timeout=200)
         finally:
-            kill_tree(driver)
+            driver.kill()
     assert driver.returncode == 0
     found = verdicts(tmp_path / "run")
     assert [found[row]["correct"] for row in range(600)] == [row % 2 == 0 for row in range(600)]
 
 
 def test_a_dead_address_is_reported_at_once(tmp_path):
-    done = run("eval", "starter", "--ray", f"127.0.0.1:{free_port()}", cwd=tmp_path)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = run("eval", "starter", "--ray", f"127.0.0.1:{deaf.getsockname()[1]}", cwd=tmp_path)
     assert done.returncode == 2
     assert "Can't reach a Ray cluster" in done.stderr

@@ -1,40 +1,47 @@
-"""Real Ray nodes on loopback, each a process tree that a test can kill."""
+"""A real Ray cluster of two nodes on loopback, in a process tree of its own."""
 
-import socket
+import json
+import os
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
-from support.commands import wait_until
-
-from verifybench.runs.cluster import private_environment
 
 
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
-
-
-def kill_tree(process):
+def kill_tree(pid):
     with suppress(psutil.NoSuchProcess):
-        for member in [*psutil.Process(process.pid).children(recursive=True), process]:
+        root = psutil.Process(pid)
+        for member in [root, *root.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
-    process.wait()
 
 
 @contextmanager
-def node(log, *flags):
-    command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *flags]
-    command += ["--object-store-memory=200000000", "--min-worker-port=0", "--max-worker-port=0"]
-    with log.open("w") as file, private_environment():
-        process = subprocess.Popen(command, stdout=file, stderr=subprocess.STDOUT)
-    try:
-        wait_until(lambda: "Ray runtime started" in log.read_text() or process.poll() is not None)
-        assert process.poll() is None, log.read_text()
-        yield process
-    finally:
-        if process.poll() is None:
-            kill_tree(process)
+def two_nodes():
+    """Gives the `address`, and the `second` node's process id. $NODE names a worker's node."""
+    from verifybench.runs.cluster import private_environment
+
+    command = [sys.executable, "-P", Path(__file__)]
+    with private_environment():
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with process:
+        try:
+            line = next(line for line in process.stdout if line.startswith(b"{"))
+            yield SimpleNamespace(**json.loads(line))
+        finally:
+            kill_tree(process.pid)
+
+
+if __name__ == "__main__":
+    from ray.cluster_utils import Cluster
+
+    cluster = Cluster()
+    for name in ("head", "second"):
+        os.environ["NODE"] = name
+        node = cluster.add_node(num_cpus=1, include_dashboard=False)
+    (raylet,) = node.all_processes["raylet"]
+    print(json.dumps({"address": cluster.address, "second": raylet.process.pid}), flush=True)
+    sys.stdin.read()

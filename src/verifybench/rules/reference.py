@@ -7,6 +7,7 @@ from typing import NamedTuple
 from verifybench.rules import kinds
 from verifybench.rules.compare import dates
 from verifybench.rules.compare.maths import reads_as_maths
+from verifybench.rules.compare.sentences import is_short_claim
 from verifybench.rules.extract.find import LONGEST_ANSWER, statements
 from verifybench.rules.extract.labels import is_label, only_letters
 from verifybench.rules.extract.numerals import is_numeral_list
@@ -17,8 +18,9 @@ from verifybench.rules.kinds import Kind
 from verifybench.rules.markup import plain, trimmed, without_emphasis
 from verifybench.rules.question import Question
 
+_ONE_LABEL = re.compile(r"([A-J])|\(([A-Z])\)")
 _MARKS = re.compile(r"boxed|fbox|[Aa]nswer|ANSWER|####|答|故选|correct (?:option|choice)")
-_SECOND_SENTENCE = re.compile(r"\n|[a-z\d$]{2}[.!?] [A-Z][a-z]* [a-z$\d]")
+_SECOND_SENTENCE = re.compile(r"\n|[a-z\d$]{2}[.!?] +[A-Z][a-z]* [a-z$\d]")
 _NUMBER_OR_FORMULA = re.compile(r"[-+($\[]*+(?:\d|\\(?!text|math[rb]|mbox))[^A-Z]*+")
 _NOT_A_VALUE = re.compile(r"[①-⑳⑴-⑼Ⅰ-Ⅻ]|\) ?\(\d\)|circled|\d[-/.]\d+[-/.]\d|\d ?[ap]\.?m\b")
 _LABELLED = re.compile(
@@ -48,19 +50,22 @@ def read_expected(reference: str, question: Question) -> Expected | None:
         return None
     if reference.isdecimal():
         return Expected(kinds.VALUE, reference)
+    if letter := _ONE_LABEL.fullmatch(reference):
+        return Expected(kinds.CHOICE, letter[1] or letter[2])
     first = None
     places = () if _is_bare(reference) else islice(statements(reference, question), _MOST_PLACES)
     for statement in places:
         first = first or statement
         if expected := _unless_text(statement, question):
             return expected
-        if statement.binding:
+        if statement.binding or statement.certain:
             break
     if first is None:
         first = Statement(reference)
         if expected := _unless_text(first, question):
             return expected
-    return Expected(kinds.TEXT, trimmed(without_emphasis(first.text)) or first.text, first.certain)
+    text = trimmed(without_emphasis(first.text)) or first.text
+    return Expected(kinds.CLAIM if is_short_claim(text) else kinds.TEXT, text, first.certain)
 
 
 def _is_bare(reference: str) -> bool:
@@ -113,7 +118,12 @@ def _names_option(text: str, question: Question) -> bool:
         in_order = all(list(group) == sorted(set(group)) for group in groups)
         return bool(options) or (in_order and (text != text.lower() or text[0] == "("))
     if _LABELLED.match(text):
-        return bool(options) or (text[0] == "(" and text[1].isupper())
+        # "(a) 5; (b) 7" answers two parts, where "(a) 5" may name an option.
+        letter = text.lstrip("(")[0]
+        own_text = plain(options.get(letter.upper(), "")).strip(" .")
+        return (
+            text.endswith(own_text or "\0") if letter.islower() else bool(options) or text[0] == "("
+        )
     return text[0] in options and text[1:].strip(" .") == options[text[0]].strip(" .")
 
 

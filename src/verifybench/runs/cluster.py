@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import site
 import socket
 import tempfile
@@ -20,6 +21,8 @@ _CONNECT_SECONDS = 10
 def connect(address: str) -> int:
     """Connect once for the life of this process, unless it already is. Returns the CPU count."""
     require_extra("ray", "ray", "--ray")
+    # Ray Data's own actors set off a harmless error line from Ray's core in every run.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     try:
         if address == LOCAL:
             home = str(Path.home())
@@ -27,7 +30,7 @@ def connect(address: str) -> int:
                 _init(address, include_dashboard=False, runtime_env={"env_vars": {"HOME": home}})
         else:
             _init(address)
-    except (OSError, ValueError, RuntimeError) as error:
+    except Exception as error:  # Ray's start-up errors share no narrower base.
         raise ProviderError(f"Can't reach a Ray cluster at '{address}': {error}") from error
     import ray
 
@@ -49,6 +52,8 @@ def private_environment() -> Iterator[None]:
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     }
+    # Ray would keep its token in the lent home, where workers don't look.
+    variables["RAY_AUTH_TOKEN"] = os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex()
     before = {name: os.environ[name] for name in variables if name in os.environ}
     os.environ.update(variables)
     try:
