@@ -3,10 +3,11 @@
 import re
 
 import pytest
-from support.commands import read_jsonl, run_json
+from support.commands import read_jsonl, run, run_json, write_jsonl
 from support.labelling import RIGHT, WRONG, sample_rows, serving
 
-from verifybench.annotate.store import task_id
+from verifybench.annotate.labels import Stage
+from verifybench.annotate.store import LabelStore, task_id
 from verifybench.core.row import Row
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="needs playwright")
@@ -88,6 +89,30 @@ def test_two_annotators_and_an_adjudicator_reach_the_export(store, workspace, vi
     assert rows["2"]["answer_subtype"] == "A1 - Integer"
     scored = run_json("eval", "hard.jsonl", "-v", "rules", cwd=tmp_path)
     assert (scored["verifiers"][0]["total_correct"], scored["data"]["model_labelled"]) == (3, 0)
+
+
+def test_a_build_takes_the_labels_that_people_settle_on(workspace, visit, tmp_path):
+    question = {"question": "What is $6 + 6$?", "answer": "12"}
+    completions = [r"\boxed{12}", r"\boxed{13}"]
+    write_jsonl(tmp_path / "pool.jsonl", [question | {"completion": text} for text in completions])
+    (tmp_path / "set.toml").write_text("[standard]\nquestions_per_type = 1\n")
+    build = ("build", "set.toml", "--pool", "pool.jsonl", "--out", workspace)
+    assert "verifybench annotate" in run(*build, cwd=tmp_path).stdout
+    assert not (workspace / "benchmark.jsonl").exists()
+
+    with serving(workspace, *TEAM) as server, LabelStore(workspace) as store:
+        queue = store.queued(Stage.UNLABELLED)
+        # People overrule both pre-labels, one of them through the adjudicator.
+        for link, wrongly in zip(server.links.values(), (queue, queue[:1], queue), strict=True):
+            label_truly(visit(link), store, wrongly)
+
+    done = run(*build, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    rows = read_jsonl(workspace / "benchmark.jsonl")
+    labels = {row["completion"]: row["gold_correct"] for row in rows}
+    assert labels == dict(zip(completions, (False, True), strict=True))
+    assert sorted(row["annotator"] for row in rows) == [["ana", "ben"], ["ana", "ben", "cleo"]]
+    assert not any(row.get("model_labelled") for row in rows)
 
 
 def test_markup_stays_text_and_the_token_stays_out_of_addresses(store, workspace, visit):

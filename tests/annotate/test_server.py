@@ -107,6 +107,19 @@ def test_every_reply_has_the_strict_headers(site, path):
     assert (headers["Referrer-Policy"], headers["Cache-Control"]) == ("no-referrer", "no-store")
 
 
+def test_a_write_that_fails_is_not_acknowledged(site):
+    client = site.clients[0]
+    task = next_screen(client)["task"]
+    site.store.database.run(
+        "CREATE TRIGGER full BEFORE UPDATE ON tasks BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
+    )
+    reply = send(client, task, RIGHT)
+    site.store.database.run("DROP TRIGGER full")
+    assert reply.status_code == 503
+    assert "annotator-1" not in site.store.labels(task)
+    assert send(client, task, RIGHT).json()["task"] != task
+
+
 def test_killing_the_server_loses_no_acknowledged_label(store, workspace):
     store.set_queue(sample_rows(500))
     acknowledged = []

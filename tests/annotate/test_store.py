@@ -111,13 +111,14 @@ def test_the_store_needs_no_web_framework():
 
 def test_a_name_is_one_person_with_one_role(store):
     ana = store.people.add("Ana  Müller", Role.ANNOTATOR)
-    assert store.people.add(" ANA müller", Role.ANNOTATOR) == ana
+    assert store.people.add(" ANA mu\u0308ller", Role.ANNOTATOR) == ana
     with pytest.raises(ConfigError, match="third person"):
         store.people.add("ana müller", Role.ADJUDICATOR)
     assert ana.token not in repr(ana)
+    assert store.people.add("अनीता", Role.ANNOTATOR) != ana
 
 
-@pytest.mark.parametrize("name", ["", "../ana", "ana,ben", "a" * 61])
+@pytest.mark.parametrize("name", ["", "../ana", "a/b", "ana,ben", "a\x1b", "a" * 61])
 def test_a_name_that_could_not_name_a_file_is_refused(store, name):
     with pytest.raises(ConfigError, match="can't be a name"):
         store.people.add(name, Role.ANNOTATOR)

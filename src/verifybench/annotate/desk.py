@@ -19,9 +19,10 @@ OPEN_PLACES = {
 }
 """How many labels of each role a row still needs. Half-done rows are handed out first."""
 
+# The first test spares a look-up for each row of a long queue.
 _OPEN_TO_PERSON = (
-    "FROM tasks WHERE queued = 1 AND stage = ?1 "
-    "AND id NOT IN (SELECT task FROM standing WHERE person = ?2)"
+    f"FROM tasks WHERE queued = 1 AND stage = ?1 AND (?1 = '{Stage.UNLABELLED}' "
+    "OR NOT EXISTS (SELECT 1 FROM standing WHERE task = tasks.id AND person = ?2))"
 )
 
 

@@ -29,6 +29,9 @@ _VERDICTS = {"Right": True, "Wrong": False, "Unusable": None}
 _INSTRUCTION = "Does the completion's final answer match the reference? Ignore its reasoning."
 _HOW_TO_EXPORT = "In Label Studio, choose Export, then JSON (not JSON-MIN)."
 
+_Owners = dict[int | None, tuple[str, object]]
+"""For each project in a file, the one person and the one account that label there."""
+
 
 class _Choices(msgspec.Struct):
     choices: list[str] = []
@@ -148,32 +151,31 @@ def _read(store: LabelStore, path: Path) -> Iterator[_Incoming]:
         raise DataError(
             f"{path} is not an export of these tasks: {error}. {_HOW_TO_EXPORT}"
         ) from error
-    accounts: dict[str, object] = {}
+    owners: _Owners = {}
     for number, task in enumerate(tasks, 1):
         place = f"{path}, task {number if task.id is None else task.id}"
         try:
-            yield from _labels_of(store, task, place, accounts)
+            yield from _labels_of(store, task, place, owners)
         except (DataError, ValueError) as error:
             raise DataError(f"{place}: {str(error).rstrip('.')}. Nothing was imported.") from error
-    if not accounts:
+    if not owners:
         raise DataError(f"{path} holds no labels. {_HOW_TO_EXPORT}")
 
 
-def _labels_of(
-    store: LabelStore, task: _Task, place: str, accounts: dict[str, object]
-) -> Iterator[_Incoming]:
-    """The task's latest label, if it has one. `accounts` gathers who labelled under each name."""
+def _labels_of(store: LabelStore, task: _Task, place: str, owners: _Owners) -> Iterator[_Incoming]:
+    """The task's latest label, if it has one."""
     if task.data is None:
         raise DataError(f"It has no `data`. {_HOW_TO_EXPORT}")
     person = store.people.named(task.data.person)
     if person is None:
         raise DataError(f"It is for '{task.data.person}', who is not in this workspace.")
-    store.stage(task.data.task_id)
+    store.stage(task.data.task_id)  # Raises for a row of another workspace.
     annotations = [annotation for annotation in task.annotations if not annotation.was_cancelled]
     for annotation in annotations:
-        if accounts.setdefault(person.name, annotation.completed_by) != annotation.completed_by:
+        owner = (person.name, annotation.completed_by)
+        if owners.setdefault(task.project, owner) != owner:
             raise DataError(
-                f"A second Label Studio account labelled {person.name}'s tasks. "
+                "This project holds the work of two people, or of two Label Studio accounts. "
                 "Give each person a project of their own, with their own file of tasks."
             )
     if annotations:

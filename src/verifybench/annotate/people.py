@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
@@ -11,7 +12,7 @@ from verifybench.annotate.labels import FIRST_LABELS
 from verifybench.core.errors import ConfigError
 
 # A name also names the person's file of Label Studio tasks.
-_NAME = re.compile(r"\w[\w .'@+-]{0,59}")
+_NAME = re.compile(r'\w[^,;/\\:*?"<>|]{0,59}')
 _TOKEN_BYTES = 24
 
 
@@ -52,10 +53,10 @@ class People:
     def add(self, name: str, role: Role) -> Person:
         """Add a person, or return them if they are there already."""
         name = _tidied(name)
-        if not _NAME.fullmatch(name):
+        if not (_NAME.fullmatch(name) and name.isprintable()):
             raise ConfigError(
-                f"'{name}' can't be a name. Give one person at a time, in up to 60 letters, "
-                "digits, spaces and . ' @ + - _, starting with a letter or a digit."
+                f"'{name}' can't be a name. Give one person at a time, in up to 60 characters "
+                "that could name a file, starting with a letter or a digit."
             )
         with self._database.transaction():
             person = self.named(name)
@@ -88,4 +89,4 @@ class People:
 
 
 def _tidied(name: str) -> str:
-    return " ".join(name.split())
+    return unicodedata.normalize("NFC", " ".join(name.split()))

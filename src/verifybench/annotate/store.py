@@ -162,11 +162,11 @@ class LabelStore:
                 run("UPDATE tasks SET queued = 0 WHERE id NOT IN (SELECT id FROM incoming)")
             run(
                 "INSERT INTO tasks (id, queued) SELECT id, 1 FROM incoming WHERE true "
-                "ON CONFLICT DO UPDATE SET queued = 1 WHERE NOT queued"
+                "ON CONFLICT (id) DO UPDATE SET queued = 1 WHERE NOT queued"
             )
             [(added,)] = run("SELECT changes()")
             run(
                 "INSERT INTO contents SELECT id, row FROM incoming WHERE true "
-                "ON CONFLICT DO UPDATE SET row = excluded.row WHERE row != excluded.row"
+                "ON CONFLICT (task) DO UPDATE SET row = excluded.row WHERE row != excluded.row"
             )
         return int(added)

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+from support.commands import read_jsonl, run, run_json, sums, write_jsonl
+from support.labelling import label_queue
+
+from verifybench.core.answer_types import AnswerType
+from verifybench.core.errors import ConfigError
+from verifybench.core.serving import LOOPBACK, Listener, url_of
+
+
+def test_a_folder_with_no_store_is_told_how_to_get_one(tmp_path):
+    done = run("annotate", "missing", cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "audit FILE --annotate" in done.stderr
+
+
+def test_an_audits_disputed_rows_become_a_set_that_eval_reads(tmp_path):
+    rollouts = [{**row, "reward": 1.0} for row in sums(8)]
+    for row in rollouts:
+        del row["label"]
+    write_jsonl(tmp_path / "rollouts.jsonl", rollouts)
+    run_json("audit", "rollouts.jsonl", "-v", "rules", "--annotate", "W", cwd=tmp_path)
+    label_queue(
+        tmp_path / "W", lambda row: (None if row.reference == "1" else False, AnswerType.NUMERIC)
+    )
+
+    done = run("annotate", "W", "--export", "hard.jsonl", "--status", cwd=tmp_path)
+    assert "4 of 4 queued rows settled" in done.stdout
+    assert "Left out: 1 unusable, 0 not settled" in done.stderr
+    assert sorted(row["answer"] for row in read_jsonl(tmp_path / "hard.jsonl")) == ["2", "3", "4"]
+    scored = run_json("eval", "hard.jsonl", "-v", "rules", cwd=tmp_path)
+    assert scored["verifiers"][0]["total_correct"] == 3
+
+
+def test_an_export_with_nothing_settled_keeps_the_old_file(store, workspace, tmp_path):
+    (tmp_path / "hard.jsonl").write_text("old")
+    done = run("annotate", workspace, "--export", "hard.jsonl", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "hard.jsonl").read_text()) == (2, "old")
+
+
+def test_links_are_printed_only_when_asked_for(store, workspace, tmp_path):
+    links = run("annotate", workspace, "--annotator", "ana", "--links", cwd=tmp_path).stdout
+    token = store.people.named("ana").token
+    assert f"http://127.0.0.1:8765/#{token}" in links
+    status = run_json("annotate", workspace, "--to-label-studio", "out", cwd=tmp_path)
+    assert status["progress"]["people"][0] == {"name": "ana", "role": "annotator", "labels": 0}
+    assert token not in json.dumps(status)
+    assert len(json.loads((tmp_path / "out/ana.tasks.json").read_text())) == 3
+
+
+def test_a_port_in_use_is_reported_and_free_again_afterwards():
+    with Listener(LOOPBACK, 0) as listener, pytest.raises(ConfigError, match="in use"):
+        Listener(LOOPBACK, listener.port)
+    with Listener(LOOPBACK, listener.port) as again:
+        assert (again.is_loopback, again.url) == (True, f"http://127.0.0.1:{listener.port}")
+
+
+def test_an_empty_host_does_not_mean_every_address():
+    with pytest.raises(ConfigError, match="--host is empty"):
+        Listener("", 0)
+
+
+def test_an_ipv6_address_is_bracketed():
+    assert url_of("::1", 80) == "http://[::1]:80"
