@@ -86,7 +86,8 @@ def test_an_unsure_prelabel_is_queued_for_people_and_never_exported(site, monkey
         return Verdict(is_right(case.completion), certain="sum-0." not in case.question)
 
     monkeypatch.setattr(RulesVerifier, "__call__", unsure_of_sum_0)
-    site.configure(pool=rollouts(3, ["sum"])).build()
+    status = site.configure(pool=rollouts(3, ["sum"])).build()
+    assert "unsure of 4 completions" in status.shortfalls[-1]
     assert len(queued(site)) == 6
     assert len(site.rows()) == 4
     assert not any("sum-0." in row["question"] for row in site.rows())

@@ -45,7 +45,7 @@ def test_a_folder_that_is_no_workspace_is_left_alone(site):
 
 def test_a_newer_format_is_refused(built):
     manifest = built.workspace / "workspace.json"
-    manifest.write_text(json.dumps({"workspace_format": 2, "stages": "of another shape"}))
+    manifest.write_text(json.dumps({"format_version": 2, "stages": "of another shape"}))
     with pytest.raises(StoreError, match=r"format 2.*Upgrade"):
         built.build()
 

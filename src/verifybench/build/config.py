@@ -109,6 +109,15 @@ class Config(_Table, frozen=True):
         return self.hard or self.standard or StandardSettings()
 
 
+class GivenPool(msgspec.Struct, frozen=True):
+    """What `--pool` and `--column` said. A workspace remembers it for the builds that follow."""
+
+    files: tuple[str, ...] = ()
+    columns: dict[str, str] = {}
+    in_place_of: tuple[SourceSettings, ...] = ()
+    """The configuration's sources at the time. Once they are edited, they count again."""
+
+
 def load_config(path: Path) -> Config:
     try:
         return msgspec.convert({"name": path.stem} | read_toml(path), Config)

@@ -82,19 +82,10 @@ def draw_stratified(stage: Stage, file: RowFile, size: int, seed: int) -> None:
     The rows are written in that order, so that the first of them are a stratified draw too.
     """
     with scratch_database(stage.folder, _STRATA) as db:
-        db.executemany(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, ?)",
-            (
-                (
-                    n,
-                    domain_of(row),
-                    row.source,
-                    row.question_id,
-                    rank(seed, "draw", row.completion_id),
-                )
-                for n, row in enumerate(file.rows())
-            ),
-        )
+        for line, row in enumerate(file.rows()):
+            place = rank(seed, "draw", row.completion_id)
+            values = (line, domain_of(row), row.source, row.question_id, place)
+            db.execute("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", values)
         lines = [line for (line,) in db.execute(_IN_TURN, (size,))]
     drawn = file.rows_at(lines)
     write = stage.writer()

@@ -58,10 +58,10 @@ class Estimate(msgspec.Struct, frozen=True):
 def estimate(plan: Plan, path: Path) -> Estimate:
     """What building in `path` would still cost. Nothing there is made or changed."""
     with ExitStack() as stack:
-        is_begun = load_manifest(path) and (path / LEDGER_FILE).exists()
+        is_begun = load_manifest(path).config and (path / LEDGER_FILE).exists()
         tally = _Tally(stack.enter_context(open_ledger(path)) if is_begun else None)
         folder = stack.enter_context(TemporaryDirectory(prefix="verifybench-"))
-        workspace = Workspace(Path(folder), "", tally)
+        workspace = Workspace(Path(folder), plan.config, plan.given, tally)
         Pipeline(plan, workspace).prelabel()
     manifest, expenses = workspace.manifest, list(tally.expenses.values())
     costs = [expense.cost for expense in expenses if expense.cost is not None]

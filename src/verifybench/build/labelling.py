@@ -20,6 +20,7 @@ from verifybench.verifiers.judge import ModelVerifier
 from verifybench.verifiers.prompts import WITH_REFERENCE
 
 JUDGEMENT_TOKENS = 300
+UNSURE = "with an unsure label"
 
 
 class Judge(Grade, Task[Verdict]):
@@ -91,7 +92,7 @@ def best_labelled(
     for line, found in enumerate(file.rows()):
         row = with_final_label(found, settled)
         if sure_only and row.model_labelled and not row.extra["certain"]:
-            stage.left_out["with an unsure label"] += 1
+            stage.left_out[UNSURE] += 1
         else:
             yield line, row
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from verifybench.build.completions import Generate
-from verifybench.build.config import Config, HardSettings, SourceSettings, load_config
+from verifybench.build.config import Config, GivenPool, HardSettings, SourceSettings, load_config
 from verifybench.build.labelling import Judge
-from verifybench.build.pool import PoolFile, open_sources
+from verifybench.build.pool import PoolFile, absolute, open_sources
 from verifybench.build.typers import ModelTyper, RuleTyper
 from verifybench.core.errors import ConfigError
 from verifybench.verifiers.registry import Registry
@@ -20,6 +20,7 @@ from verifybench.verifiers.registry import Registry
 @dataclass(frozen=True)
 class Plan:
     config: Config
+    given: GivenPool
     files: list[PoolFile]
     typer: RuleTyper
     generators: list[Generate]
@@ -36,24 +37,31 @@ def load_plan(
     columns: Mapping[str, str] | None = None,
     options: Mapping[str, Any] | None = None,
     model_labelled: bool = False,
+    earlier: GivenPool | None = None,
 ) -> Plan:
-    """`pool` takes the place of the file's sources. `options` fill what its tables leave open."""
-    config = load_config(path)
-    given = {name: value for name, value in (options or {}).items() if value is not None}
-    registry = Registry(config.verifiers, config.models, given, path)
+    """`options` fill what the file's tables leave open.
 
-    sources = [SourceSettings(path=file) for file in pool] or config.sources
+    `pool` takes the place of its sources, as does, without one, the workspace's `earlier` pool.
+    """
+    config = load_config(path)
+    shared = {name: value for name, value in (options or {}).items() if value is not None}
+    registry = Registry(config.verifiers, config.models, shared, path)
+
+    given = GivenPool(tuple(map(absolute, pool)), dict(columns or {}), config.sources)
+    if not pool and earlier and earlier.files and earlier.in_place_of == config.sources:
+        given = GivenPool(earlier.files, earlier.columns | given.columns, config.sources)
+    sources = [SourceSettings(path=file) for file in given.files] or config.sources
     if not sources:
         raise ConfigError(f"{path} has no [[sources]]. Add one, or pass --pool FILE.")
-    files = open_sources(sources, Path() if pool else path.parent, columns or {})
+    files = open_sources(sources, path.parent, given.columns)
 
     typing_model, settings = config.types.model, config.completions
     typer = ModelTyper(typing_model, registry.model(typing_model)) if typing_model else RuleTyper()
     sampling = {
         "temperature": settings.temperature,
-        "max_tokens": settings.max_tokens or given.get("max_tokens"),
+        "max_tokens": settings.max_tokens or shared.get("max_tokens"),
     }
-    generating = replace(registry, options=given | sampling)
+    generating = replace(registry, options=shared | sampling)
     generators = [
         Generate(name, generating.model(name), settings, sample)
         for name in settings.models
@@ -72,4 +80,4 @@ def load_plan(
         labeller = Judge(registry.load(spec)) if spec else None
     else:
         panel, labeller = [], Judge(registry.load(recipe.prelabeller))
-    return Plan(config, files, typer, generators, panel, labeller, model_labelled)
+    return Plan(config, given, files, typer, generators, panel, labeller, model_labelled)

@@ -68,14 +68,24 @@ def open_sources(
     ]
 
 
+def absolute(path: str) -> str:
+    """A source's path as it reads from any folder."""
+    return path if _is_name(path) else str(Path(path).expanduser().absolute())
+
+
+def _is_name(path: str) -> bool:
+    return path in SET_NAMES or path.startswith("hf://")
+
+
 def _files(path: str, folder: Path) -> Sequence[str | Path]:
-    if path in SET_NAMES or path.startswith("hf://"):
+    if _is_name(path):
         return [path]
     pattern = Path(path).expanduser()
     if (folder / pattern).exists():
         return [folder / pattern]
-    matches = sorted(glob.glob(str(pattern), root_dir=folder, recursive=True))  # noqa: PTH207
-    return [folder / match for match in matches or [str(pattern)]]
+    matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207
+    files = sorted(folder / match for match in matches if (folder / match).is_file())
+    return files or [folder / pattern]
 
 
 def make_pool(stage: Stage, files: Sequence[PoolFile]) -> None:

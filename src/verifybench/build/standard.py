@@ -1,5 +1,6 @@
 """The standard set: equal questions for each type, each with a right and a wrong completion."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from verifybench.annotate.store import Settled
 from verifybench.build.config import StandardSettings
 from verifybench.build.draw import rank
-from verifybench.build.labelling import best_labelled, with_final_label, write_selection
+from verifybench.build.labelling import UNSURE, best_labelled, with_final_label, write_selection
 from verifybench.build.stage import RowFile, Stage
 from verifybench.core.answer_types import AnswerType
 from verifybench.core.row import Row
@@ -41,23 +42,20 @@ def select_pairs(
     seed: int,
 ) -> None:
     """The best pairs by what is known now: people's labels, and pre-labels where there are none."""
+    wanted = settings.questions_per_type
     pairs: defaultdict[str, list[_Pair]] = defaultdict(list)
     labelled = best_labelled(stage, prelabelled, settled, sure_only)
     for _, rows in groupby(labelled, lambda line: line[1].question_id):
         if pair := _best_pair(rows, seed):
-            pairs[pair.answer_type].append(pair)
+            insort(pairs[pair.answer_type], pair)
+            del pairs[pair.answer_type][wanted:]
 
-    wanted = settings.questions_per_type
-    supply = {kind: min(len(pairs[kind]), wanted) for kind in settings.answer_types}
-    least = (
-        0
-        if settings.types
-        else min(FEWEST_QUESTIONS, LEAST_SHARE_OF_LARGEST * max(*supply.values(), 1))
-    )
-    kinds = [kind for kind, count in supply.items() if count >= least]
+    supply = {kind: len(pairs[kind]) for kind in settings.answer_types}
+    least = min(FEWEST_QUESTIONS, LEAST_SHARE_OF_LARGEST * max(*supply.values(), 1))
+    kinds = [kind for kind, count in supply.items() if count >= least or settings.types]
     size = min((supply[kind] for kind in kinds), default=0)
 
-    chosen = [pair for kind in kinds for pair in sorted(pairs[kind])[:size]]
+    chosen = [pair for kind in kinds for pair in pairs[kind][:size]]
     found = iter(prelabelled.rows_at([line for pair in chosen for line in pair.lines]))
     selected = [
         replace(
@@ -70,6 +68,11 @@ def select_pairs(
     ]
     write_selection(stage, selected)
     stage.notes += _shortfalls(supply, kinds, size, wanted)
+    if stage.notes and (unsure := stage.left_out[UNSURE]):
+        stage.notes.append(
+            f"The pre-labeller was unsure of {counted(unsure, 'completion')}, which therefore "
+            "count as neither. People can label such rows, as can rules+judge:MODEL."
+        )
 
 
 def _best_pair(rows: Iterable[tuple[int, Row]], seed: int) -> _Pair | None:

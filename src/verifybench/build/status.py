@@ -15,6 +15,8 @@ from verifybench.core.digest import digest_of
 
 class Status(msgspec.Struct, frozen=True, kw_only=True):
     workspace: str
+    pool: tuple[str, ...]
+    """The files that took the place of the configuration's sources, if any did."""
     stages: list[StageRecord]
     """Those that the latest build got through."""
     shortfalls: list[str]
@@ -28,7 +30,7 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def status_of(folder: Path, config: Config) -> Status:
-    manifest = load_manifest(folder) or Manifest()
+    manifest = load_manifest(folder)
     labels = agreement = None
     if (folder / STORE_FILE).exists():
         with LabelStore(folder) as store:
@@ -39,6 +41,7 @@ def status_of(folder: Path, config: Config) -> Status:
     is_current = "benchmark" in manifest.reached
     return Status(
         workspace=str(folder),
+        pool=manifest.pool.files if manifest.pool else (),
         stages=records,
         shortfalls=selections[-1].notes if selections else [],
         labels=labels,

@@ -17,7 +17,8 @@ from verifybench.report.wording import ABSENT, counted, failure_sentence
 
 def status_summary(status: Status) -> Iterator[Block]:
     if status.stages:
-        yield stages_table(f"Workspace {status.workspace}", status.stages)
+        pool = f", from {', '.join(status.pool)}" if status.pool else ""
+        yield stages_table(f"Workspace {status.workspace}{pool}", status.stages)
     if status.labels and status.agreement and any(one.labels for one in status.labels.people):
         yield from status_blocks(status.labels, status.agreement)
     if status.shortfalls:

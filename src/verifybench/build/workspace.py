@@ -8,6 +8,7 @@ from typing import TypeVarTuple
 import msgspec
 from filelock import FileLock, Timeout
 
+from verifybench.build.config import Config, GivenPool
 from verifybench.build.stage import RowFile, Stage, StageRecord, file_name
 from verifybench.build.task import Worker
 from verifybench.core.digest import digest_of, digest_of_file
@@ -24,9 +25,10 @@ Inputs = TypeVarTuple("Inputs")
 
 
 class Manifest(msgspec.Struct, kw_only=True):
-    workspace_format: int = FORMAT_VERSION
+    format_version: int = FORMAT_VERSION
     config: str = ""
     """The hash of the configuration that the latest build used."""
+    pool: GivenPool | None = None
     finished: bool = False
     """Whether that build went as far as it could."""
     reached: list[str] = []
@@ -42,20 +44,20 @@ class Manifest(msgspec.Struct, kw_only=True):
 
 
 class _Versioned(msgspec.Struct):
-    workspace_format: int
+    format_version: int
 
 
-def load_manifest(folder: Path) -> Manifest | None:
-    """None where a workspace can be made, because nothing of the user's is in the way."""
+def load_manifest(folder: Path) -> Manifest:
+    """An empty one where a workspace can be made, because nothing of the user's is in the way."""
     path = folder / MANIFEST_FILE
     if not path.exists():
         ours = {_LOCK_FILE, MANIFEST_FILE + PARTIAL_SUFFIX}
         if folder.is_file() or any(child.name not in ours for child in folder.glob("*")):
             raise StoreError(f"{folder} is not a workspace. Give --out a new or empty folder.")
-        return None
+        return Manifest()
     try:
         text = path.read_bytes()
-        version = msgspec.json.decode(text, type=_Versioned).workspace_format
+        version = msgspec.json.decode(text, type=_Versioned).format_version
         if version > FORMAT_VERSION:
             raise StoreError(
                 f"{folder} has workspace format {version}, and this release reads up to "
@@ -69,7 +71,7 @@ def load_manifest(folder: Path) -> Manifest | None:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold a workspace's lock. A new or empty folder becomes a workspace."""
-    load_manifest(folder)
+    load_manifest(folder)  # Refuse before a lock file is left in somebody's folder.
     with ExitStack() as stack:
         with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -77,17 +79,17 @@ def locked(folder: Path) -> Iterator[None]:
                 stack.enter_context(FileLock(folder / _LOCK_FILE, timeout=0))
             except Timeout:
                 raise StoreError(f"Another build is running in {folder}.") from None
-        if load_manifest(folder) is None:
-            Manifest().save(folder)
+        load_manifest(folder).save(folder)
         yield
 
 
 class Workspace:
     """One build's pass through a folder that it has to itself."""
 
-    def __init__(self, path: Path, config: str, worker: Worker) -> None:
+    def __init__(self, path: Path, config: Config, pool: GivenPool, worker: Worker) -> None:
         self.path = path
-        self.manifest = Manifest(config=config, stages=(load_manifest(path) or Manifest()).stages)
+        stages = load_manifest(path).stages
+        self.manifest = Manifest(config=digest_of(config), pool=pool, stages=stages)
         self.redone: list[str] = []
         self.set_aside: list[Path] = []
         """Where files that somebody had edited were moved to."""

@@ -23,7 +23,7 @@ def build(
         typer.Option(
             metavar="FILE",
             help="Questions with references, and any completions, in place of CONFIG's sources. "
-            "Repeat it, or quote a pattern, for several files.",
+            "Repeat it, or quote a pattern, for several files. The workspace remembers it.",
         ),
     ] = None,
     out: Annotated[
@@ -82,19 +82,27 @@ def build(
     from verifybench.build.config import load_config
     from verifybench.build.estimate import estimate
     from verifybench.build.plan import load_plan
+    from verifybench.build.pool import absolute
     from verifybench.build.status import status_of
+    from verifybench.build.workspace import load_manifest
+    from verifybench.core.digest import digest_of
     from verifybench.report.tables import print_blocks
     from verifybench.runs.runner import Runner
 
     if dry_run and show_status:
         raise ConfigError("Give --dry-run or --status, not both.")
-    folder = out or DEFAULT_PARENT / config.stem
+    # Each pool has a folder of its own, so that no build replaces another's benchmark.
+    suffix = f"-{digest_of(list(map(absolute, pool))):.8}" if pool else ""
+    folder = out or DEFAULT_PARENT / f"{config.stem}{suffix}"
     if not show_status:
         # A dry run sends nothing, so it needs no server.
         base_url = base_url or (_NO_SERVER if dry_run else None)
         settings = options.verifier_options(timeout, base_url, concurrency)
         settings |= options.model_options(max_tokens, None, retries, prices, cache, no_cache)
-        plan = load_plan(config, pool or (), options.column_map(columns), settings, model_labelled)
+        earlier = load_manifest(folder).pool
+        plan = load_plan(
+            config, pool or (), options.column_map(columns), settings, model_labelled, earlier
+        )
         if dry_run:
             found = estimate(plan, folder)
             print_json(found) if as_json else print_blocks(summary.estimate_summary(found))
