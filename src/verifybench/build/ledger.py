@@ -31,7 +31,10 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, failed INTEGER, result BLOB);
     CREATE TABLE IF NOT EXISTS pending (line INTEGER PRIMARY KEY, key BLOB);
 """
-_KEEP = "INSERT OR REPLACE INTO results SELECT key, ?, ? FROM pending WHERE line = ?"
+_KEEP = """
+    INSERT INTO results SELECT key, ?, ? FROM pending WHERE line = ?
+    ON CONFLICT (key) DO UPDATE SET failed = excluded.failed, result = excluded.result WHERE failed
+"""
 _encode = msgspec.json.Encoder().encode
 
 

@@ -5,7 +5,7 @@ import re
 from verifybench.core.case import alternatives
 from verifybench.core.row import Row
 
-_OPENS_SENTENCE = r"(?:^|[.?!:;,)\]$*\n])\s*(?:(?:please|then|hence|and|also|briefly)\s+)*"
+_OPENS_SENTENCE = r"(?:^|[.?!:;,)\]$*\n])[^\S\n]*+(?:(?:please|then|hence|and|also|briefly) )*+"
 _PROOF = re.compile(
     rf"(?i){_OPENS_SENTENCE}"
     r"(?:prove\b|(?:show|demonstrate|verify) that\b|(?:give|write|provide) a (?:\w+ )?proof\b)|证明"
