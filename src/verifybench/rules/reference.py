@@ -35,6 +35,12 @@ _STATES_VALUE = re.compile(
     r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
 )
 _OPENS_WITH_STATE = re.compile(r"(?i)(?:yes|no|true|false)[,.;:] (?!yes\b|no\b|true\b|false\b)")
+_YES_OR_NO_CLAIM = re.compile(
+    r"\A[A-Za-z' ]*\b(?:is|are|does|do|can|cannot|exists?)\b[A-Za-z' ]*\Z"
+)
+_YES_OR_NO_QUESTION = re.compile(
+    r"(?:\A|, )(?i:is|are|does|do|can|could|must|will)\b(?![^?]* or )|\b[Dd]etermine (?:whether|if)"
+)
 _LONGEST_BARE = 300
 _MOST_PLACES = 3
 
@@ -81,6 +87,8 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
     if len(statement.text) > LONGEST_ANSWER:
         return Expected(kinds.VALUE, statement.text)
     kind = _kind(statement, question)
+    if kind is kinds.VALUE and statement.marked and " and " in statement.text:
+        kind = kinds.VALUES
     answer = kind and kind.read(statement, question)
     if kind is None or answer is None:
         return None
@@ -102,6 +110,8 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
     if is_numeral_list(source):
         return kinds.NUMERALS
     if state_of(text) or _OPENS_WITH_STATE.match(text):
+        return kinds.STATE
+    if _YES_OR_NO_CLAIM.search(text) and _YES_OR_NO_QUESTION.search(question.asking):
         return kinds.STATE
     if dates.is_date(text) or dates.is_time(text):
         return None

@@ -8,6 +8,7 @@ from verifybench.rules import words
 from verifybench.rules.question import Question
 
 _TITLES = frozenset(words.content("mr mrs ms dr sir dame lord lady president king queen jr sr"))
+_OPTIONAL = _TITLES | {"angled", "shaped", "colored"}
 MODIFIERS = frozenset(
     words.content(
         """north south east west northern southern new great grand step half non anti ex vice un
@@ -18,12 +19,13 @@ MODIFIERS = frozenset(
 KINDS_OF_THING = frozenset(
     words.content(
         """river ocean sea lake mountain mount island county planet team club company family tree
-        gas language color empire dynasty desert theory film"""
+        gas language color empire dynasty desert theory film triangle quadrant condition"""
     )
 )
 """Words that a name may come with or without: the Nile and the Nile River."""
+_ESSENTIAL = MODIFIERS | words.NEGATORS
 _ASKS_PERSON = re.compile(
-    r"(?i)\b(?:who|whom|whose|name|(?:which|what) \w+(?:or|er|ist|ian|ent))\b"
+    r"(?i)\b(?:who|whom|whose|name|(?:which|what) (?!river|number|letter|colou?r)\w+(?:or|er|ist|ian|ent))\b"
 )
 _LONGEST_GAP = 3
 
@@ -65,6 +67,8 @@ def _in_full(wanted: list[str], reply: Reply) -> list[Place]:
     for start, root in enumerate(reply.stems):
         if root == as_one_word:
             places.append(Place(start, start + 1))
+        elif root + reply.at(start + 1) == as_one_word:
+            places.append(Place(start, start + 2))
         elif wanted and root == wanted[0] and (end := _follow(wanted, reply, start)):
             places.append(Place(start, end))
     return places
@@ -107,13 +111,21 @@ def _short_forms(
     core = [
         root
         for root in wanted
-        if root not in _TITLES
+        if root not in _OPTIONAL
         and not (root in KINDS_OF_THING and (is_proper or root in question.words))
     ]
     if core and core != wanted:
         yield core
-    if len(wanted) == 2 and (" of " in name or ", " in name):
+    if len(wanted) == 2 and (" of " in name or ", " in name or wanted[0].isdecimal()):
         yield wanted[::-1]
+    elif len(wanted) == 3 and name.islower() and name.count(" ") == 2 and "not" not in wanted:
+        yield [wanted[1], wanted[0], wanted[2]]  # Two adjectives, in either order.
+    supplied = set(words.gist(wanted[-1])) <= set(words.gist(question.asking))
+    if len(wanted) > 1 and supplied and not is_proper and words.NEGATORS.isdisjoint(wanted):
+        yield wanted[:-1]
+    if 3 < len(wanted) < 8:
+        inner = (i for i in range(1, len(wanted) - 1) if wanted[i].isalpha())
+        yield from (wanted[:i] + wanted[i + 1 :] for i in inner if wanted[i] not in _ESSENTIAL)
     is_person = is_proper and 1 < len(core) <= 4 and MODIFIERS.isdisjoint(core)
     if not is_person or (question.text and not _ASKS_PERSON.search(question.asking)):
         return
