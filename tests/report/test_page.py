@@ -207,7 +207,7 @@ def test_the_page_keeps_to_its_size_whatever_the_rows(tmp_path, monkeypatch, fil
     assert len(html) < 201_000
     page = Parsed(html.decode())
     assert f"a sample of {len(facts(page))} of the 30 rows" in page.text
-    assert len(facts(page)) > 15
+    assert len(facts(page)) > 5
     assert "left out to keep the page small" in page.text
 
 
@@ -272,3 +272,11 @@ def test_the_command_refuses(tmp_path, arguments, message):
     done = run("report", *arguments, cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_verifier_that_only_fails_and_a_reward_model_in_an_audit(tmp_path):
+    failing = page_on(make_run(tmp_path / "failing", ordered("+f", "-f"), [GOOD]))
+    assert "good failed on 2 rows" in failing.text
+    rows = [Row(question="q", reference="1", completion=str(n), logged_reward=-n) for n in (0, 1)]
+    text = page_on(make_run(tmp_path / "ranked", rows, [Ranker()])).text
+    assert "ranker in place of logged reward Advantages that change sign 2 100.0%" in text

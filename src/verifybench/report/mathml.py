@@ -43,6 +43,8 @@ _ATTRIBUTES = {
     **dict.fromkeys(("linethickness", "maxsize", "minsize", "width"), _SMALL_LENGTH),
 }
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
+_OPERATOR = re.compile("[a-z]{2,}|[±·\u27f5-\u27ff\u2a00-\u2aff]")
+"""Function names and signs that the library takes for variables, which get no space around them."""
 _ESCAPED_SIGN = re.compile(r"\\([%$&#_\xa0])")
 
 
@@ -74,14 +76,16 @@ def _written(element: Element, depth: int) -> Iterator[str]:
     if element.tag == "mrow" and len(element) == 1:
         yield from _written(element[0], depth + 1)
         return
+    text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), element.text or "")
+    if element.tag == "mi" and _OPERATOR.fullmatch(text):
+        yield f'<mo lspace="0.17em" rspace="0.17em">{text}</mo>'
+        return
     yield f"<{element.tag}"
     for name, value in element.attrib.items():
         if name in _ATTRIBUTES and _ATTRIBUTES[name].fullmatch(value):
             yield f' {name}="{value}"'
     yield ">"
-    if element.text:
-        text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), element.text)
-        yield html.escape(printable(_ESCAPED_SIGN.sub(r"\1", text)), quote=False)
+    yield html.escape(printable(_ESCAPED_SIGN.sub(r"\1", text)), quote=False)
     for child in element:
         yield from _written(child, depth + 1)
     yield f"</{element.tag}>"

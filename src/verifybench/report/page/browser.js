@@ -39,7 +39,10 @@ class Row {
 
 function writtenText(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
-  return node.localName === "math" ? "" : Array.from(node.childNodes, writtenText).join("");
+  if (node.localName === "math") return "";
+  let text = "";
+  for (let child = node.firstChild; child; child = child.nextSibling) text += writtenText(child);
+  return text;
 }
 
 class RowBrowser {

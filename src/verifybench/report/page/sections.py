@@ -19,8 +19,8 @@ from verifybench.report.page.sampling import Census
 from verifybench.report.page.standings import Standings
 from verifybench.report.page.tagging import Results, Tagged, tag_findings, tag_misses
 
-# The sample is small enough to give every row at least this many bytes.
-_BYTES_A_ROW, _BYTES_A_VERDICT = 6000, 1200
+# The sample is small enough to give a row these bytes, and some for its text on top.
+_BYTES_A_ROW, _BYTES_A_VERDICT, _MOST_TEXT_BYTES = 2000, 1200, 14_000
 _BYTES_A_CHARACTER = 3
 """About what text with formulas grows to as HTML."""
 _MOST_ROOM, _LEAST_ROOM = 60_000, 16
@@ -38,7 +38,9 @@ class Section:
 
     def rows(self, budget: int) -> Iterator[str]:
         """The HTML of as many rows of interest as there is room for in `budget` bytes."""
+        mean_length = self.run.rows_path.stat().st_size // self.run.data.row_count
         least = _BYTES_A_ROW + _BYTES_A_VERDICT * len(self.run.verifiers)
+        least += min(_BYTES_A_CHARACTER * mean_length, _MOST_TEXT_BYTES)
         waiting = self.census.sample(budget // least)
         for number, (row, results) in enumerate(self.run.graded_rows()):
             if not waiting:
