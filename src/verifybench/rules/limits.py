@@ -2,6 +2,8 @@
 
 MAX_ANSWER_LENGTH = 5_000
 """Characters in one answer that is read as mathematics."""
+MAX_TOKENS = 1_200
+"""Numbers, names and signs in one answer."""
 MAX_DEPTH = 40
 """Levels of brackets, fractions, powers and function calls inside one another."""
 MAX_NUMBER_BITS = 200_000
@@ -10,7 +12,7 @@ MAX_PRECISION_BITS = 16_384
 """Working precision for irrational values: about 4,900 digits."""
 MAX_VALUES = 256
 """Values that the ± signs and ranges of one answer may stand for."""
-MAX_STEPS = 30_000
+MAX_STEPS = 20_000
 """Operations in one comparison. One on a long number counts as several."""
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from verifybench.rules.limits import MAX_ANSWER_LENGTH, OverLimitError
+from verifybench.rules.limits import MAX_ANSWER_LENGTH, MAX_TOKENS, OverLimitError
 from verifybench.rules.notation.lexer import Token, tokenize
 from verifybench.rules.notation.number_words import NUMBER_WORDS
 from verifybench.rules.notation.parser import Parser
@@ -31,9 +31,7 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
     Turning `separators` or `letter_units` off gives the other reading of what was in doubt.
     """
     if len(text) > MAX_ANSWER_LENGTH:
-        if _SENTENCE.search(text, 0, MAX_ANSWER_LENGTH):
-            return None
-        raise OverLimitError("an answer is too long")
+        return _too_long(text)
     if text.isascii() and text.isdigit():
         return Reading(Node("integer", (), text.lstrip("0") or "0"))
     if _DATE.fullmatch(text):
@@ -41,6 +39,8 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
     text, doubtful_separator = join_thousands(respell(text), doubtful=separators)
     try:
         tokens = tokenize(text)
+        if len(tokens) > MAX_TOKENS:
+            return _too_long(text)
         only_letters = _only_letters(tokens)
         parser = Parser(tokens, letter_units=letter_units)
         tree = parser.answer()
@@ -49,6 +49,13 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
     if tree.op == "labelled" and tree.text.endswith(" is"):
         only_letters = True
     return Reading(tree, only_letters, doubtful_separator, tuple(parser.doubtful_units))
+
+
+def _too_long(text: str) -> Reading | None:
+    """Long prose is only not mathematics. Anything else is past the limit."""
+    if _SENTENCE.search(text, 0, MAX_ANSWER_LENGTH):
+        return None
+    raise OverLimitError("an answer is too long")
 
 
 def _only_letters(tokens: list[Token]) -> bool:

@@ -27,7 +27,9 @@ def read_digits(cursor: Cursor) -> Node:
     number = _literal(text)
     if cursor.token.kind not in _MAY_CONTINUE:
         return number
-    if cursor.sees("{", ",", "}", "number") and text.isdigit():
+    if cursor.token.kind == "{" and cursor.sees("{", ",", "}", "number"):
+        if not (text + cursor.peek(3).text).isdigit():
+            raise NotMathsError
         cursor.move_to(cursor.at + 3)
         return _literal(f"{text}.{cursor.take().text}")
     if "." in text:

@@ -1,6 +1,6 @@
 """The tree that an answer is read into."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 Op = Literal[
@@ -78,23 +78,23 @@ def digits_and_exponent(number: Node) -> tuple[str, int]:
     return digits, int(exponent) if exponent else 0
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """The node and all below it, parents first."""
     nodes = [node]
     for found in nodes:
         nodes += found.args
-    return iter(nodes)
+    return nodes
 
 
 def variables(node: Node) -> set[str]:
     """The names of the free variables."""
-    names, bound = set(), set(CONSTANTS)
-    for found in walk(node):
-        if found.op == "symbol":
-            names.add(found.text)
-        elif found.op == "big" and len(found.args) > 2:
-            bound.add(found.args[0].text)
-    return names - bound
+    if not node.args:
+        return {node.text} if node.op == "symbol" and node.text not in CONSTANTS else set()
+    parts = walk(node)
+    names = {part.text for part in parts if part.op == "symbol"} - CONSTANTS
+    if names:
+        names -= {part.args[0].text for part in parts if part.op == "big" and len(part.args) > 2}
+    return names
 
 
 def rewrite(node: Node, change: Callable[[Node], Node]) -> Node:

@@ -42,6 +42,8 @@ class Suffix(NamedTuple):
 def find_suffix(cursor: Cursor) -> Suffix | None:
     """The unit and words from the cursor to the end of the value. The cursor stays where it is."""
     start = cursor.at
+    if cursor.token.kind == "frac" and cursor.peek(2).kind not in _WORD_KINDS:
+        return None
     powers: Powers = {}
     _read_unit(cursor, powers, 1)
     written = [token for token in cursor.tokens[start : cursor.at] if token.kind in _WORD_KINDS]

@@ -57,7 +57,7 @@ def is_product(word: str, *, among_symbols: bool = False) -> bool:
     `among_symbols` says that it touches a digit or a sign in a formula, where a short run is
     one even if it could be pronounced.
     """
-    if not word.isascii():
+    if not word.isascii() or (len(word) > 2 and word.lower() in UNSAFE):
         return False
     if word.lower() in _SHORT_WORDS and not word.isupper():
         return among_symbols and word.lower() in _WORDS_OR_PRODUCTS

@@ -31,9 +31,9 @@ _BASES = (("vec i", "vec j", "vec k"), ("vec x", "vec y", "vec z"), ("i", "j", "
 
 
 def compare(expected: Node, given: Node, context: Context) -> Comparison:
-    context.budget.spend(2)
     if expected == given:
         return IDENTICAL
+    context.charge(expected, given)
     ops = {expected.op, given.op}
     if ops.isdisjoint(_STRUCTURES):
         return compare_measures(expected, given, context)

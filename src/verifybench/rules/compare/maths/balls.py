@@ -18,6 +18,8 @@ from flint import acb, arb, ctx, fmpq
 
 Value = fmpq | acb
 
+_ZERO, _COMPLEX_ZERO = arb(0), acb(0)
+_NOTHING = -(2**40)
 _SETTINGS = (ctx,)
 _get_precision = attrgetter("prec")
 _set_precision = partial(setattr, ctx, "prec")
@@ -46,13 +48,11 @@ def precisely(bits: int, operation: Callable[..., Any], *operands: object) -> ac
 
 
 def is_real(value: Value) -> bool:
-    return isinstance(value, fmpq) or value.imag.contains(0)
+    return isinstance(value, fmpq) or value.imag.contains(_ZERO)
 
 
 def may_be_zero(value: Value) -> bool:
-    if isinstance(value, fmpq):
-        return not value
-    return value.real.contains(0) and value.imag.contains(0)
+    return not value if isinstance(value, fmpq) else value.contains(_COMPLEX_ZERO)
 
 
 def sign(value: Value) -> int:
@@ -85,6 +85,10 @@ def midpoint(value: Value) -> fmpq:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
-def _log2(*points: arb) -> int:
-    parts = [point.man_exp() for point in points if not point.is_zero()]
-    return max([mantissa.bit_length() + int(shift) for mantissa, shift in parts], default=-(2**40))
+def _log2(real: arb, imaginary: arb) -> int:
+    size = _NOTHING
+    for part in (real, imaginary):
+        if not part.is_zero():
+            mantissa, shift = part.man_exp()
+            size = max(size, mantissa.bit_length() + int(shift))
+    return size

@@ -47,11 +47,9 @@ class Calculator:
 
     def apply(self, function: Callable[[acb], acb], value: Value, cost: int = 3) -> acb:
         """A method of `acb`, such as `acb.sin`."""
-        if abs(magnitude(value)) > MAX_NUMBER_BITS and not may_be_zero(value):
-            raise too_large()
         argument = self.ball(acb, value) if isinstance(value, fmpq) else value
         result = self.ball(function, argument, cost=cost)
-        if is_real(value) and not is_real(result):
+        if not is_real(result) and is_real(value):
             self.left_reals = True
         return result
 
@@ -69,7 +67,9 @@ class Calculator:
         return self.ball(operator.add, left, right)
 
     def subtract(self, left: Value, right: Value) -> Value:
-        return self.add(left, self.negate(right))
+        if isinstance(left, fmpq) and isinstance(right, fmpq):
+            return self.exact(left - right)
+        return self.ball(operator.sub, left, right)
 
     def negate(self, value: Value) -> Value:
         return -value if isinstance(value, fmpq) else self.ball(operator.neg, value)

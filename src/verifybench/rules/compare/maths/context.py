@@ -7,10 +7,11 @@ from itertools import islice
 from verifybench.rules.limits import Budget
 from verifybench.rules.notation import read
 from verifybench.rules.notation.number_words import CARDINALS
-from verifybench.rules.notation.tree import Node
+from verifybench.rules.notation.tree import Node, walk
 from verifybench.rules.notation.unit_names import Powers, unit_named, unit_text
 from verifybench.rules.notation.vocabulary import MEANINGS
 from verifybench.rules.notation.words import is_product
+from verifybench.rules.question import Question
 
 _QUESTION_TAIL = 3_000
 
@@ -18,7 +19,8 @@ _QUESTION_TAIL = 3_000
 class Cue(Enum):
     """Wording of a question that changes how answers compare, in lower case."""
 
-    PERCENTAGE = r"per ?cent|%|百分"
+    PERCENTAGE = r"(?<!\d )per ?cent|(?<![\d\\$ ])[\\$ ]{0,3}%|百分"
+    RATE = r"\brate\b|yield|efficien|error|concentration|purity|margin|discount|increase|decrease"
     RATIO = r"\bratio\b|\bodds\b|proportion|比"
     EXACT = r"\bexact(?:ly)? (?:value|form|answer)|simplest radical form"
     LOWEST_TERMS = r"lowest terms|(?:simplest|reduced) (?:form|ratio)|(?:simplify|reduce) the fra"
@@ -48,6 +50,7 @@ class Cue(Enum):
 
 
 _PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
+_OF_THE_REQUEST = (Cue.PERCENTAGE, Cue.RATE, Cue.RATIO, Cue.INTERVAL)
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[α-ωΑ-Ω]")
 _NOT_A_VARIABLE = re.compile(
     r"(?<![\w$\\])[aAI] (?!and\b|or\b|is\b)(?=[a-z]{3})|'s\b|\b[ie]\.[eg]\."
@@ -79,13 +82,14 @@ _ASKS_UNIT = re.compile(
 
 
 class Context:
-    __slots__ = ("_expressions", "_lowered", "_variables", "budget", "question", "seed")
+    __slots__ = ("_expressions", "_lowered", "_request", "_variables", "budget", "question", "seed")
 
     def __init__(self, question: str, seed: str) -> None:
         self.question = question[-_QUESTION_TAIL:]
         self.seed = seed
         self.budget = Budget()
         self._lowered: str | None = None
+        self._request: str | None = None
         self._expressions: list[Node] | None = None
         self._variables: set[str] | None = None
 
@@ -95,9 +99,22 @@ class Context:
             self._lowered = self.question.lower().strip()
         return self._lowered
 
+    def charge(self, *trees: Node) -> None:
+        """Count the work of looking through these trees."""
+        self.budget.spend(sum([len(walk(tree)) + 2 for tree in trees]))
+
+    @property
+    def request(self) -> str:
+        """The question from the sentence that asks, without the facts before it."""
+        if self._request is None:
+            start = self.question.rfind(Question(self.question).asking)
+            self._request = self.question[max(start, 0) :]
+        return self._request
+
     def asks(self, cue: Cue) -> bool:
         self.budget.spend(len(self.question) // 100)
-        return _PATTERNS[cue].search(self.lowered) is not None
+        text = self.request.lower() if cue in _OF_THE_REQUEST else self.lowered
+        return _PATTERNS[cue].search(text) is not None
 
     def uses(self, variable: str) -> bool:
         """Whether the question has this variable, subscripts aside."""
@@ -138,7 +155,7 @@ class Context:
     def unit(self) -> str:
         """The unit that the question last asks for, or the empty string."""
         self.budget.spend(len(self.question) // 100)
-        for size, name, power, below, squared in reversed(_ASKS_UNIT.findall(self.question)):
+        for size, name, power, below, squared in reversed(_ASKS_UNIT.findall(self.request)):
             named = unit_named(name)
             if (
                 named is None

@@ -11,10 +11,13 @@ from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, any_of
 from verifybench.rules.compare.maths.sampling import generic_point
 from verifybench.rules.compare.maths.shapes import is_equation
 from verifybench.rules.compare.outcomes import agree, differ
-from verifybench.rules.notation.tree import Node, difference, integer, substitute, variables
+from verifybench.rules.notation.tree import Node, difference, integer, substitute, variables, walk
 
 _SAME_RELATION = agree("the same relation, rearranged")
 _OTHER_RELATION = differ("the relations differ")
+_MAX_CLEARED_SIZE = 100
+_MAX_DENOMINATORS = 6
+_MAX_CHAIN = 8
 _MIRRORED = {">": "<", ">=": "<="}
 _SYMMETRIC = frozenset({"=", "!=", "perp", "parallel"})
 
@@ -25,7 +28,7 @@ def compare_relations(expected: Node, given: Node, context: Context) -> Comparis
     wanted, offered = _links(expected), _links(given)
     if len(wanted) != len(offered):
         return OTHER_KIND
-    if len(wanted) > 1 and is_equation(expected) and is_equation(given):
+    if 1 < len(wanted) < _MAX_CHAIN and is_equation(expected) and is_equation(given):
         wanted, offered = _all_pairs(expected), _all_pairs(given)
     return all_of(
         any_of(_compare_links(link, other, context) for other in others)
@@ -54,8 +57,8 @@ def _all_pairs(chain: Node) -> list[Link]:
 
 
 def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
-    context.budget.spend()
     (left, relation, right), (other_left, other_relation, other_right) = wanted, offered
+    context.charge(left, right, other_left, other_right)
     if relation != other_relation:
         return _OTHER_RELATION
     if relation not in ("=", "!=", "<", "<="):
@@ -105,13 +108,20 @@ def _rational(value: fmpq) -> Node:
 
 
 def _numerator(node: Node) -> Node:
+    # Each denominator may double the size of the result.
+    parts = walk(node)
+    if (
+        len(parts) > _MAX_CLEARED_SIZE
+        or sum(part.op == "div" for part in parts) > _MAX_DENOMINATORS
+    ):
+        return node
     top, bottom = _as_fraction(node)
     return node if bottom is None else top
 
 
 def _as_fraction(node: Node) -> tuple[Node, Node | None]:
     """Numerator and denominator, for the denominators that hold a variable."""
-    if node.op not in ("add", "neg", "mul", "div") or len(node.args) > 8:
+    if node.op not in ("add", "neg", "mul", "div"):
         return node, None
     tops, bottoms = map(list, zip(*map(_as_fraction, node.args), strict=True))
     if node.op == "div" and variables(node.args[1]):

@@ -1,6 +1,7 @@
 """The value of an expression at a point."""
 
 from collections.abc import Mapping
+from functools import reduce
 from hashlib import blake2b
 
 from flint import acb, fmpq, fmpz
@@ -10,6 +11,7 @@ from verifybench.rules.compare.maths.balls import (
     Value,
     magnitude,
     may_be_zero,
+    precisely,
     sign,
     width,
 )
@@ -26,13 +28,18 @@ SIGNS_THAT_HOLD = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,)
 """For each relation, the signs of left minus right for which it is true."""
 
 _SURE_BITS = 96
+_SHORT = 20
 _TEN = fmpz(10)
+_USUAL_CONSTANTS = {
+    "pi": precisely(START_BITS, acb.pi),
+    "e": precisely(START_BITS, acb.exp, acb(1)),
+}
 
 
 def number_value(number: Node) -> fmpq:
+    if len(number.text) < _SHORT and "e" not in number.text:
+        return fmpq(int(number.text))
     digits, exponent = digits_and_exponent(number)
-    if not exponent:
-        return fmpq(fmpz(digits))
     if abs(exponent) * 3 > MAX_NUMBER_BITS:
         raise too_large()
     scale = _TEN ** abs(exponent)
@@ -58,12 +65,10 @@ class Evaluator(Calculator):
         if op == "symbol":
             found = self.point.get(text)
             return self._constant(text) if found is None else found
-        if op == "add" or op == "mul":
-            combine = self.add if op == "add" else self.multiply
-            result = self.value(args[0])
-            for arg in args[1:]:
-                result = combine(result, self.value(arg))
-            return result
+        if op == "add":
+            return self._sum(args)
+        if op == "mul":
+            return reduce(self.multiply, map(self.value, args))
         if op == "neg":
             return self.negate(self.value(args[0]))
         if op == "div":
@@ -73,6 +78,15 @@ class Evaluator(Calculator):
         if op == "call" and (function := known_function(text, len(args))):
             return function(self, *map(self.value, args))
         return self._rarer_value(node)
+
+    def _sum(self, terms: tuple[Node, ...]) -> Value:
+        total = self.value(terms[0])
+        for term in terms[1:]:
+            if term.op == "neg":
+                total = self.subtract(total, self.value(term.args[0]))
+            else:
+                total = self.add(total, self.value(term))
+        return total
 
     def _rarer_value(self, node: Node) -> Value:
         op, args, text = node
@@ -91,6 +105,8 @@ class Evaluator(Calculator):
         raise UndefinedError
 
     def _constant(self, name: str) -> Value:
+        if name in _USUAL_CONSTANTS and self.bits == START_BITS:
+            return _USUAL_CONSTANTS[name]
         if name == "pi":
             return self.ball(acb.pi)
         if name == "e":

@@ -6,6 +6,7 @@ from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero
 from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.evaluate import Evaluator, Point, infinity, settle
+from verifybench.rules.compare.maths.normal_form import are_rearranged
 from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, SAME_VALUE, doubted
 from verifybench.rules.compare.maths.sampling import samples
 from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
@@ -13,6 +14,7 @@ from verifybench.rules.limits import OverLimitError
 from verifybench.rules.notation.tree import Node, difference, rewrite, variables, walk
 
 _SAME_FORMULA = agree("the formulas agree at every point tried")
+_REARRANGED = agree("the same terms, in another order")
 _OTHER_FORMULA = differ("the formulas give different values")
 _NO_VALUE = differ("an answer has no value that can be computed", certain=False)
 _MIN_POINTS = 2
@@ -24,22 +26,29 @@ def compare_exactly(expected: Node, given: Node, context: Context) -> Comparison
     if infinity(expected) or infinity(given):
         return SAME_VALUE if infinity(expected) == infinity(given) else OTHER_VALUE
     gap = difference(expected, given)
-    outcome = _is_zero(gap, context)
+    kinds = {part.text if part.op == "call" else part.op for part in walk(gap)}
+    outcome = _is_zero(gap, context) if "symbol" in kinds else _is_zero_number(gap, context)
     if outcome.equal:
         return outcome
-    parts = list(walk(gap))
-    if any(map(_is_bare_log, parts)):
-        if _is_zero(rewrite(gap, _as_common_log), context).equal:
-            return agree("the same if log is to base 10")
-    elif any(part.op == "big" or part.op == "function" for part in parts):
+    if "log" in kinds and (common := rewrite(gap, _as_common_log)) != gap:
+        return (
+            agree("the same if log is to base 10") if _is_zero(common, context).equal else outcome
+        )
+    if "big" in kinds or "function" in kinds:
         return differ(outcome.detail, certain=False)
     return outcome
 
 
 def _is_zero(gap: Node, context: Context) -> Comparison:
     names = variables(gap)
-    if names:
-        return _vanishes(gap, names, context)
+    if not names:
+        return _is_zero_number(gap, context)
+    if are_rearranged(gap.args[0], gap.args[1].args[0]):
+        return _REARRANGED
+    return _vanishes(gap, names, context)
+
+
+def _is_zero_number(gap: Node, context: Context) -> Comparison:
     try:
         return SAME_VALUE if may_be_zero(settle(gap, context.budget)) else OTHER_VALUE
     except UndefinedError:
@@ -102,9 +111,6 @@ def _calls(tree: Node) -> Counter[str]:
     return Counter(node.text for node in walk(tree) if node.op == "call")
 
 
-def _is_bare_log(node: Node) -> bool:
-    return node.op == "call" and node.text == "log" and len(node.args) == 1
-
-
 def _as_common_log(node: Node) -> Node:
-    return node._replace(text="lg") if _is_bare_log(node) else node
+    is_bare_log = node.op == "call" and node.text == "log" and len(node.args) == 1
+    return node._replace(text="lg") if is_bare_log else node

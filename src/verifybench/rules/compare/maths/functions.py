@@ -18,7 +18,6 @@ from verifybench.rules.compare.maths.balls import (
 from verifybench.rules.compare.maths.calculator import ONE, Calculator, too_large
 from verifybench.rules.limits import MAX_NUMBER_BITS
 
-_SPECIAL_COST = 40
 _MAX_DOUBLE_FACTORIAL = 2_000
 _HALF = fmpq(1, 2)
 
@@ -37,12 +36,16 @@ def _growing(function: Callable[[acb], acb], calc: Calculator, value: Value) -> 
     return calc.apply(function, calc.moderate(value))
 
 
+def _special(function: Callable[[acb], acb], calc: Calculator, value: Value) -> Value:
+    return calc.apply(function, value, cost=calc.bits // 4)
+
+
 def _levelling(function: Callable[[acb], acb], calc: Calculator, value: Value) -> Value:
     """A function that soon lies very close to its limit, by about exp(-x²) at the worst."""
     calc.rounded.append(calc.exp(calc.multiply(value, value)))
     if magnitude(value) > 6:
         raise too_large()
-    return calc.apply(function, value, _SPECIAL_COST)
+    return _special(function, calc, value)
 
 
 def _of_reciprocal(function: Callable[[acb], acb], calc: Calculator, value: Value) -> Value:
@@ -76,7 +79,7 @@ def _whole(value: Value) -> fmpz | None:
 def _factorial(calc: Calculator, value: Value) -> Value:
     whole = _whole(value)
     if whole is None:
-        return calc.apply(acb.gamma, calc.add(calc.moderate(value), ONE), _SPECIAL_COST)
+        return _special(acb.gamma, calc, calc.add(calc.moderate(value), ONE))
     if whole < 0:
         raise UndefinedError
     if whole * (whole.bit_length() - 2) > MAX_NUMBER_BITS:

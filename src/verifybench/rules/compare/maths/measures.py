@@ -9,7 +9,7 @@ from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
 from verifybench.rules.compare.maths.rounding import compare_values
 from verifybench.rules.compare.maths.tags import are_opposed, stems
 from verifybench.rules.compare.outcomes import differ
-from verifybench.rules.notation.tree import Node, Op, integer
+from verifybench.rules.notation.tree import Node, Op, integer, walk
 
 _PERCENT, _DEGREE, _RADIAN = "%", "degree:1", "radian:1"
 _MARKS: dict[Op, str] = {"percent": _PERCENT, "degree": _DEGREE}
@@ -31,9 +31,9 @@ def as_measure(node: Node) -> Measure:
             words = f"{words} {node.text}".strip()
         node = node.args[0]
     if node.args and not unit:
-        for mark, name in _MARKS.items():
+        for mark in [part.op for part in walk(node) if part.op in _MARKS][:1]:
             if (bare := _without(mark, node)) is not None:
-                return Measure(bare, name, words)
+                return Measure(bare, _MARKS[mark], words)
     return Measure(node, unit, words)
 
 
@@ -125,6 +125,8 @@ def _compare_percent(wanted: Measure, offered: Measure, context: Context) -> Com
         return as_fraction
     as_written = compare_values(wanted.value, offered.value, context)
     if as_written.equal and context.lowered and not context.asks(Cue.PERCENTAGE):
+        if context.asks(Cue.RATE) and (wanted.unit or "how m" not in context.request.lower()):
+            return doubted(as_written, "the question only implies a percentage")
         return differ("the question asks for no percentage", certain=False)
     return any_of([as_fraction, as_written])
 

@@ -4,7 +4,7 @@ A region is a test of membership built from cuts. Two regions are equal if they 
 cut of either and in every gap between cuts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cmp_to_key
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from verifybench.rules.compare.maths.measures import as_measure, compare_measure
 from verifybench.rules.compare.maths.outcomes import all_of
 from verifybench.rules.compare.maths.sampling import generic_point
 from verifybench.rules.compare.maths.shapes import is_inequality, is_name
-from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.limits import MAX_VALUES
 from verifybench.rules.notation.tree import (
     Node,
@@ -93,6 +93,8 @@ def compare_regions(expected: Node, given: Node, context: Context) -> Comparison
         wanted = _region(expected, next(iter(shared or ours), None), context)
         offered = _region(given, next(iter(shared or theirs), None), context)
         outcome = _compare(wanted, offered, context)
+        if outcome.equal and given.op == "list" and _has_idle_part(offered, wanted, context):
+            return HEDGED
     except (_NotARegionError, UndefinedError):
         return None
     if outcome.equal and ours and theirs and not shared:
@@ -103,6 +105,18 @@ def compare_regions(expected: Node, given: Node, context: Context) -> Comparison
             return differ("they bound different variables", certain=False)
         return agree("the same bounds, on a variable named otherwise", certain=False)
     return outcome
+
+
+def _has_idle_part(offered: Region, wanted: Region, context: Context) -> bool:
+    """Whether an alternative adds nothing to the set, as in "x > 2 or 7" and "x > 2 or x > 3"."""
+    if not isinstance(offered, Combined) or offered.how != "any":
+        return False
+    for at, part in enumerate(offered.parts):
+        context.budget.spend(len(offered.parts))
+        rest = Combined("any", offered.parts[:at] + offered.parts[at + 1 :])
+        if _compare(wanted, rest, context).equal and not _compare(wanted, part, context).equal:
+            return True
+    return False
 
 
 def whole_members(node: Node, domain: str, context: Context) -> Node | None:
@@ -124,8 +138,8 @@ def whole_members(node: Node, domain: str, context: Context) -> Node | None:
     high = max(int(max(ends.values()).ceil()) + 1, low)
     if high - low > MAX_VALUES:
         return None
-    context.budget.spend((high - low) * len(ends))
-    found = [n for n in range(low, high + 1) if _contains(region, ends, fmpq(n))]
+    context.budget.spend((high - low) * len(list(_cuts(region))))
+    found = [n for n in range(low, high + 1) if _contains(region, ends, n)]
     if high in found or (least is None and low in found):
         return None
     return Node(
@@ -217,16 +231,17 @@ def _cuts(region: Region) -> Iterator[Cut]:
             yield from _cuts(part)
 
 
-def _contains(region: Region, places: dict[Node, fmpq], place: fmpq) -> bool:
+def _contains(region: Region, places: Mapping[Node, fmpq | int], place: int) -> bool:
     if isinstance(region, Cut):
-        return sign(place - places[region.at]) in region.holds
+        cut = places[region.at]
+        return (cut < place) - (cut > place) in region.holds
     inside = (_contains(part, places, place) for part in region.parts)
     if region.how in ("all", "listed"):
         return all(inside)
     return any(inside) == (region.how == "any")
 
 
-def _membership(region: Region, places: dict[Node, fmpq], probes: list[fmpq]) -> list[bool]:
+def _membership(region: Region, places: dict[Node, int], probes: range) -> list[bool]:
     found = [_contains(region, places, probe) for probe in probes]
     if isinstance(region, Combined) and region.how == "listed" and not any(found):
         return _membership(Combined("any", region.parts), places, probes)
@@ -235,11 +250,13 @@ def _membership(region: Region, places: dict[Node, fmpq], probes: list[fmpq]) ->
 
 def _compare(wanted: Region, offered: Region, context: Context) -> Comparison:
     ours, theirs = ([*dict.fromkeys(cut.at for cut in _cuts(side))] for side in (wanted, offered))
-    context.budget.spend((len(ours) + len(theirs)) ** 2)
+    cut_count = sum(1 for side in (wanted, offered) for _ in _cuts(side))
     # An end that matches one of the reference's, by rounding or units too, takes its place.
     matches, twins = [], {}
     for end in theirs:
-        for candidate in [end] if end in ours else ours:
+        for candidate in (
+            [end] if end in ours else [own for own in ours if own not in theirs] or ours
+        ):
             if (outcome := compare_measures(candidate, end, context)).equal:
                 matches.append(outcome)
                 twins[end] = candidate
@@ -248,9 +265,10 @@ def _compare(wanted: Region, offered: Region, context: Context) -> Comparison:
     names = set().union(*map(variables, ends))
     is_empty = True
     for point in _parameter_points(names, context):
+        context.budget.spend(2 * cut_count * (len(ends) + 1))
         places = _ranks(ends, point, context)
         places |= {end: places[twin] for end, twin in twins.items()}
-        probes = [fmpq(half, 2) for half in range(-1, 2 * len(ends))]
+        probes = range(-1, 2 * len(ends))
         members = _membership(wanted, places, probes)
         if members != _membership(offered, places, probes):
             return _OTHER_SET
@@ -265,17 +283,17 @@ def _parameter_points(names: set[str], context: Context) -> list[Point]:
     return [generic_point(names, (context.seed, at), *span) for at, span in enumerate(ranges)]
 
 
-def _ranks(ends: list[Node], point: Point, context: Context) -> dict[Node, fmpq]:
-    """Number the ends from the left, giving equal ones the same number."""
+def _ranks(ends: list[Node], point: Point, context: Context) -> dict[Node, int]:
+    """Give the ends even numbers from the left, and equal ends the same one."""
 
     def order(left: Node, right: Node) -> int:
         gap = difference(as_measure(left).value, as_measure(right).value)
         return sign(settle(gap, context.budget, point))
 
-    ranks: dict[Node, fmpq] = {}
+    ranks: dict[Node, int] = {}
     previous = None
     for end in sorted(ends, key=cmp_to_key(order)):
-        ranks[end] = fmpq(len(ranks))
+        ranks[end] = 2 * len(ranks)
         if (
             previous
             and as_measure(previous).unit == as_measure(end).unit

@@ -58,13 +58,13 @@ def samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
 
 
 def _survey(tree: Node) -> tuple[set[str], set[str], bool]:
-    """The functions called, the variables that must be integers, and whether a power branches."""
+    """The functions of variables, the variables that must be whole, and if a power branches."""
     calls, whole, branches = set(), set(), False
     for node in walk(tree):
-        if node.op == "call":
+        if node.op == "call" and (inside := variables(node)):
             calls.add(node.text)
             if node.text in _OF_INTEGERS:
-                whole |= variables(node)
+                whole |= inside
         elif node.op == "cases":
             calls.add("cases")
         elif node.op == "big" and node.text in ("sum", "prod"):

@@ -191,7 +191,7 @@ def _distribute(node: Node) -> Node:
             return entry._replace(args=tuple(map(each, entry.args)))
         return node._replace(args=(*node.args[:at], entry, *node.args[at + 1 :]))
 
-    if sum(1 for _ in walk(whole)) * sum(1 for _ in walk(node)) > MAX_VALUES**2:
+    if len(walk(whole)) * len(walk(node)) > MAX_VALUES**2:
         raise OverLimitError("an answer stands for too many values")
     return each(whole)
 
@@ -229,7 +229,7 @@ def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
 
 
 def _sign_choices(node: Node, *, linked: bool) -> list[Node]:
-    parts = list(walk(node))
+    parts = walk(node)
     count = sum(part.op in ("pm", "mp") for part in parts)
     if count == 0:
         return [node]

@@ -1,0 +1,45 @@
+"""A quick proof of equality for expressions that differ only in the order of their parts."""
+
+from collections.abc import Hashable
+
+from flint import fmpq
+
+from verifybench.rules.compare.maths.evaluate import number_value
+from verifybench.rules.notation.tree import Node
+
+_MAX_DIGITS = 20
+_ONE = fmpq(1)
+
+
+def are_rearranged(first: Node, second: Node) -> bool:
+    """True only if they are equal wherever both are defined. False says nothing."""
+    return _sum(first) == _sum(second)
+
+
+def _sum(node: Node) -> Hashable:
+    terms: dict[Hashable, fmpq] = {}
+    for term in node.args if node.op == "add" else (node,):
+        factors: dict[Hashable, int] = {}
+        coefficient = _product(term, 1, factors)
+        key = frozenset(factors.items())
+        terms[key] = terms[key] + coefficient if key in terms else coefficient
+    return frozenset([(key, value.p, value.q) for key, value in terms.items()])
+
+
+def _product(node: Node, power: int, factors: dict[Hashable, int]) -> fmpq:
+    """Count the factors of `node` to the power ±1 into `factors`, and return its coefficient."""
+    op, args, text = node
+    if op == "neg":
+        return -_product(args[0], power, factors)
+    if op == "div":
+        return _product(args[0], power, factors) * _product(args[1], -power, factors)
+    if op == "mul":
+        coefficient = _ONE
+        for arg in args:
+            coefficient *= _product(arg, power, factors)
+        return coefficient
+    if op == "integer" and text != "0" and text.isdigit() and len(text) <= _MAX_DIGITS:
+        return number_value(node) ** power
+    key = _sum(node) if op == "add" else (op, text, *map(_sum, args)) if args else node
+    factors[key] = factors.get(key, 0) + power
+    return _ONE
