@@ -35,9 +35,7 @@ _STATES_VALUE = re.compile(
     r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
 )
 _OPENS_WITH_STATE = re.compile(r"(?i)(?:yes|no|true|false)[,.;:] (?!yes\b|no\b|true\b|false\b)")
-_YES_OR_NO_CLAIM = re.compile(
-    r"\A[A-Za-z' ]*\b(?:is|are|does|do|can|cannot|exists?)\b[A-Za-z' ]*\Z"
-)
+_WORDS_ALONE = re.compile(r"[A-Za-z']++(?: [A-Za-z']++){2,}+")
 _YES_OR_NO_QUESTION = re.compile(
     r"(?:\A|, )(?i:is|are|does|do|can|could|must|will)\b(?![^?]* or )|\b[Dd]etermine (?:whether|if)"
 )
@@ -89,8 +87,7 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
     kind = _kind(statement, question)
     if kind is kinds.VALUE and statement.marked and " and " in statement.text:
         kind = kinds.VALUES
-    answer = kind and kind.read(statement, question)
-    if kind is None or answer is None:
+    if kind is None or (answer := kind.read(statement, question)) is None:
         return None
     if kind is kinds.VALUE and _SEVERAL.search(answer.text):
         kind = kinds.VALUES
@@ -100,9 +97,8 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
 def _kind(statement: Statement, question: Question) -> Kind | None:
     source = statement.text
     # Most references are plainly mathematics, and skip the tests below.
-    if _NUMBER_OR_FORMULA.fullmatch(source) and not (
-        _NOT_A_VALUE.search(source) or has_prose(source)
-    ):
+    opens_as_formula = _NUMBER_OR_FORMULA.fullmatch(source) and not _NOT_A_VALUE.search(source)
+    if opens_as_formula and not has_prose(source):
         return kinds.VALUE
     text = trimmed(plain(source))
     if _names_option(text, question):
@@ -111,7 +107,7 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
         return kinds.NUMERALS
     if state_of(text) or _OPENS_WITH_STATE.match(text):
         return kinds.STATE
-    if _YES_OR_NO_CLAIM.search(text) and _YES_OR_NO_QUESTION.search(question.asking):
+    if _WORDS_ALONE.fullmatch(text) and _YES_OR_NO_QUESTION.search(question.asking):
         return kinds.STATE
     if dates.is_date(text) or dates.is_time(text):
         return None
@@ -131,9 +127,9 @@ def _names_option(text: str, question: Question) -> bool:
         # "(a) 5; (b) 7" answers two parts, where "(a) 5" may name an option.
         letter = text.lstrip("(")[0]
         own_text = plain(options.get(letter.upper(), "")).strip(" .")
-        return (
-            text.endswith(own_text or "\0") if letter.islower() else bool(options) or text[0] == "("
-        )
+        if letter.islower():
+            return bool(own_text) and text.endswith(own_text)
+        return bool(options) or text[0] == "("
     return text[0] in options and text[1:].strip(" .") == options[text[0]].strip(" .")
 
 

@@ -25,7 +25,9 @@ KINDS_OF_THING = frozenset(
 """Words that a name may come with or without: the Nile and the Nile River."""
 _ESSENTIAL = MODIFIERS | words.NEGATORS
 _ASKS_PERSON = re.compile(
-    r"(?i)\b(?:who|whom|whose|name|(?:which|what) (?!river|number|letter|colou?r)\w+(?:or|er|ist|ian|ent))\b"
+    r"""\b(?: who | whom | whose | name
+            | (?:which|what)\ (?!river|number|letter|colou?r) \w+(?:or|er|ist|ian|ent) )\b""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _LONGEST_GAP = 3
 
@@ -118,7 +120,7 @@ def _short_forms(
         yield core
     if len(wanted) == 2 and (" of " in name or ", " in name or wanted[0].isdecimal()):
         yield wanted[::-1]
-    elif len(wanted) == 3 and name.islower() and name.count(" ") == 2 and "not" not in wanted:
+    elif len(wanted) == len(name.split()) == 3 and wanted[2] in KINDS_OF_THING:
         yield [wanted[1], wanted[0], wanted[2]]  # Two adjectives, in either order.
     supplied = set(words.gist(wanted[-1])) <= set(words.gist(question.asking))
     if len(wanted) > 1 and supplied and not is_proper and words.NEGATORS.isdisjoint(wanted):

@@ -1,0 +1,134 @@
+"""Grade one completion against one reference."""
+
+import re
+from collections.abc import Iterator
+
+from verifybench.core.reason import Reason
+from verifybench.core.verdict import Verdict
+from verifybench.rules import kinds
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, differ
+from verifybench.rules.compare.parts import compare_parts
+from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer
+from verifybench.rules.extract.parts import boxed_parts, section_answers
+from verifybench.rules.extract.reply import visible_reply
+from verifybench.rules.extract.roles import is_cut_off
+from verifybench.rules.extract.statement import Answer, Statement
+from verifybench.rules.kinds import Kind
+from verifybench.rules.markup import plain
+from verifybench.rules.question import Question
+from verifybench.rules.reference import Expected, read_expected
+
+UNREADABLE = Verdict(False, False, Reason.UNREADABLE_REFERENCE, detail="the reference is empty")
+_TOO_LONG = Comparison(False, False, Reason.OVER_LIMIT, "an answer is too long to read")
+_LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
+_SHORT_REPLY = 200
+"""In a longer reply, an answer that was not found may still be there."""
+
+
+class Grading:
+    """One completion, read once for each kind of answer that its references call for."""
+
+    __slots__ = ("_answers", "question", "reply")
+
+    def __init__(self, completion: str, question: str) -> None:
+        self.question = Question(question)
+        self.reply = visible_reply(completion, self.question.text)
+        self._answers: dict[Kind, Answer | None] = {}
+
+    def answer(self, kind: Kind) -> Answer | None:
+        if kind not in self._answers:
+            self._answers[kind] = find_answer(self.reply, self.question, kind.read)
+        return self._answers[kind]
+
+    def against(self, reference: str) -> Verdict:
+        reference = visible_reply(reference)
+        expected = read_expected(reference, self.question)
+        if expected is None:
+            return UNREADABLE
+        if self.reply == reference:
+            return _verdict(IDENTICAL, expected, Answer(expected.text))
+        given = self.answer(expected.kind)
+        verdict = self._no_answer(expected) if given is None else self._compared(expected, given)
+        if expected.kind is kinds.CHOICE or (given and (given.hedged or given.either)):
+            return verdict
+        if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
+            verdict = self._by_parts(reference, expected, given, verdict)
+        return verdict if verdict.correct else self._by_option(expected, verdict)
+
+    def _no_answer(self, expected: Expected) -> Verdict:
+        certain = len(self.reply) < _SHORT_REPLY or is_cut_off(self.reply)
+        detail = f"no {expected.kind.name} is put forward as the answer"
+        return Verdict(False, certain, Reason.NO_ANSWER, None, expected.text, detail)
+
+    def _compared(self, expected: Expected, given: Answer) -> Verdict:
+        kind = expected.kind
+        if given.hedged or (given.either and not self._may_say_or(expected, given)):
+            comparison = HEDGED
+        elif given.denied and not self._may_say_not(expected):
+            comparison = differ("only says what the answer is not")
+        elif given.text == expected.text:
+            comparison = IDENTICAL
+        elif max(len(given.text), len(expected.text)) > LONGEST_ANSWER:
+            comparison = _TOO_LONG
+        elif given.fits or kind.is_mathematical:
+            comparison = kind.compare(expected.text, given.text, self.question)
+        else:
+            comparison = differ(f"the answer is no {kind.name}", certain=False)
+        return _verdict(comparison, expected, given)
+
+    def _may_say_or(self, expected: Expected, given: Answer) -> bool:
+        # Between values, "or" may list solutions, or one value in two forms: the maths decides.
+        is_list = expected.kind.is_mathematical and " or " in given.text
+        return is_list or " or " in self._wording(expected)
+
+    def _may_say_not(self, expected: Expected) -> bool:
+        return expected.kind is kinds.STATE or self._wording(expected).startswith("not ")
+
+    def _wording(self, expected: Expected) -> str:
+        is_option = expected.kind is kinds.CHOICE
+        text = self.question.options.get(expected.text, "") if is_option else expected.text
+        return plain(text[:LONGEST_ANSWER]).lower()
+
+    def _by_option(self, expected: Expected, otherwise: Verdict) -> Verdict:
+        """Where the reference gives an option's text or value, the reply may give its letter."""
+        if not self.question.options or len(expected.text) > LONGEST_ANSWER:
+            return otherwise
+        option = kinds.CHOICE.read(Statement(expected.text), self.question)
+        given = self.answer(kinds.CHOICE) if option and option.certain else None
+        if not (option and given and given.fits):
+            return otherwise
+        return self._compared(Expected(kinds.CHOICE, option.text, expected.certain), given)
+
+    def _by_parts(
+        self, reference: str, expected: Expected, last: Answer, otherwise: Verdict
+    ) -> Verdict:
+        wanted = boxed_parts(reference, self.question) or [expected.text]
+        whole = Expected(expected.kind, "; ".join(wanted))
+        verdict = otherwise
+        for parts in self._readings_of_parts(last, len(wanted)):
+            comparison = compare_parts(wanted, parts, self.question)
+            verdict = _verdict(comparison, whole, Answer("; ".join(parts)))
+            if verdict.correct:
+                break
+        return verdict
+
+    def _readings_of_parts(self, last: Answer, wanted: int) -> Iterator[list[str]]:
+        """The last answer as all of the parts, then the reply's boxes, then its sections."""
+        if wanted > 1 and len(last.text) <= LONGEST_ANSWER and not last.denied:
+            yield [last.text]
+        for read in (boxed_parts, section_answers):
+            if len(parts := read(self.reply, self.question)) > 1:
+                yield parts
+
+
+def _may_have_parts(reference: str, given: Answer, verdict: Verdict) -> bool:
+    boxes = reference.count("boxed")
+    return boxes > 1 or (boxes == 1 and not verdict.correct and bool(_LIST.search(given.text)))
+
+
+def _verdict(comparison: Comparison, expected: Expected, given: Answer) -> Verdict:
+    certain = comparison.certain and expected.certain and given.certain
+    return Verdict(
+        comparison.equal, certain, comparison.reason, given.text, expected.text, comparison.detail
+    )
