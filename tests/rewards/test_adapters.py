@@ -266,6 +266,16 @@ def test_trl_says_when_it_cannot_find_the_reference():
     assert trl.Reward(column="result")(**batch, result=[4], answer=[5]) == [1.0]
 
 
+def test_trl_logs_the_reference_once_however_many_rewards_there_are():
+    logged = []
+    batch = {"prompts": ["Q"] * 2, "completions": [RIGHT] * 2, "answer": [4, None]}
+    batch["log_extra"] = lambda *column: logged.append(column)
+    trl.reward(**batch)
+    trl.Reward(Obedient())(**batch)
+    assert [values for name, values in logged if name == "reference"] == [["4", None]]
+    assert dict(logged)["verifybench_rules_reason"] == ["identical", "missing_reference"]
+
+
 def test_trl_reads_chat_messages():
     asked = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "2 + 2?"}]
     started = [*asked, {"role": "assistant", "content": "<think>"}]

@@ -6,7 +6,7 @@ import pytest
 from support.real_server import SMALL_MODEL, skip_without
 
 from verifybench.data import Need, open_dataset
-from verifybench.rewards.trl import Reward, reward
+from verifybench.rewards.trl import reward
 
 
 @pytest.fixture
@@ -15,15 +15,15 @@ def make_trainer(tmp_path, monkeypatch):
     from huggingface_hub import constants
 
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+    import torch
     from datasets import Dataset
     from trl import GRPOConfig, GRPOTrainer
 
-    def make(rows, rewards, **settings):
+    def make(rows):
         config = GRPOConfig(
             str(tmp_path),
             use_cpu=True,
             bf16=False,
-            gradient_checkpointing=False,
             max_completion_length=12,
             num_generations=4,
             per_device_train_batch_size=4,
@@ -34,11 +34,15 @@ def make_trainer(tmp_path, monkeypatch):
             save_strategy="no",
             report_to="none",
             seed=0,
-            **settings,
+            temperature=0.7,
         )
-        return GRPOTrainer(SMALL_MODEL, rewards, config, Dataset.from_list(rows))
+        return GRPOTrainer(SMALL_MODEL, reward, config, Dataset.from_list(rows))
 
-    return make
+    # Several threads spin against each other when other tests share the cores.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield make
+    torch.set_num_threads(threads)
 
 
 def row(question, answer):
@@ -46,17 +50,17 @@ def row(question, answer):
 
 
 def test_training_takes_steps_and_leaves_a_log_that_audit_reads(make_trainer, tmp_path):
-    rows = [row("What is 2 + 2?", "4"), row("What is 1 + 2?", "3"), row("What is 3 + 3?", None)]
-    second = Reward("vote:rules,rules,rules")
-    trainer = make_trainer(rows, [reward, second])
+    rows = [row(f"What is {number} + 2?", str(number + 2)) for number in (2, 3, 4)]
+    trainer = make_trainer([*rows, row("What is 5 + 2?", None)])
     trainer.train()
 
-    steps = trainer.state.log_history[:3]
-    assert [step["verifybench_rules/failed"] for step in steps] == [0, 0, 1]
-    assert any(0 < step["rewards/verifybench_rules/mean"] < 1 for step in steps[:2])
-    assert any(step["grad_norm"] > 0 for step in steps[:2])
-    assert steps[2]["grad_norm"] == 0
-    assert math.isfinite(steps[2]["loss"])
+    *steps, skipped = trainer.state.log_history[:4]
+    assert [step["verifybench_rules/failed"] for step in (*steps, skipped)] == [0, 0, 0, 1]
+    mixed = [0 < step["rewards/verifybench_rules/mean"] < 1 for step in steps]
+    assert any(mixed)
+    assert [step["grad_norm"] > 0 for step in steps] == mixed
+    assert skipped["grad_norm"] == 0
+    assert math.isfinite(skipped["loss"])
 
     dump = tmp_path / "completions" / "completions_00001.parquet"
     logged = list(open_dataset(dump, Need.COMPLETIONS).rows())
@@ -67,7 +71,7 @@ def test_training_takes_steps_and_leaves_a_log_that_audit_reads(make_trainer, tm
 
 def test_thinking_that_the_trainers_template_opens_is_noticed(make_trainer):
     asked = row("What is 2 + 2?", "4")
-    trainer = make_trainer([asked], reward)
+    trainer = make_trainer([asked])
     tokenizer = trainer.processing_class
     texts = [r"Maybe \boxed{4}", r"Hm.</think>It is \boxed{4}"]
 
