@@ -1,4 +1,4 @@
-"""Each line of pairs/*.txt is: reference :: accepted :: rejected near miss [:: question]."""
+"""Tables of answers. A line of pairs/*.txt is: reference :: accepted :: near miss [:: question]."""
 
 from pathlib import Path
 
@@ -6,19 +6,29 @@ import pytest
 
 from verifybench.rules.compare.maths import compare_maths
 
-ROWS = [
-    pytest.param(*[*line.split(" :: "), ""][:4], id=f"{path.stem}:{number}")
-    for path in sorted((Path(__file__).parent / "pairs").glob("*.txt"))
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
-    if line and not line.startswith("#")
-]
+HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize(("reference", "accepted", "rejected", "question"), ROWS)
-def test_accepts_the_form_and_rejects_its_near_miss(reference, accepted, rejected, question):
-    right = compare_maths(reference, accepted, question)
-    assert right is not None
-    assert right.equal, right.detail
+def rows(pattern, columns):
+    return [
+        pytest.param(*[*line.split(" :: "), ""][:columns], id=f"{path.stem}:{number}")
+        for path in sorted(HERE.glob(pattern))
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
+        if line and not line.startswith("#")
+    ]
 
-    wrong = compare_maths(reference, rejected, question)
-    assert wrong is None or not wrong.equal, wrong.detail
+
+def accepts(reference, answer, question):
+    comparison = compare_maths(reference, answer, question)
+    return comparison is not None and comparison.equal
+
+
+@pytest.mark.parametrize(("reference", "right", "wrong", "question"), rows("pairs/*.txt", 4))
+def test_accepts_the_form_and_rejects_its_near_miss(reference, right, wrong, question):
+    assert accepts(reference, right, question)
+    assert not accepts(reference, wrong, question)
+
+
+@pytest.mark.parametrize(("reference", "wrong", "question"), rows("rejected.txt", 3))
+def test_rejects_what_only_looks_right(reference, wrong, question):
+    assert not accepts(reference, wrong, question)

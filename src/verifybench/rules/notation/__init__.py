@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from verifybench.rules.limits import MAX_ANSWER_LENGTH, MAX_TOKENS, OverLimitError
+from verifybench.rules.notation.idioms import replace_idioms
 from verifybench.rules.notation.lexer import Token, tokenize
 from verifybench.rules.notation.number_words import NUMBER_WORDS
 from verifybench.rules.notation.parser import Parser
@@ -36,7 +37,7 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
         return Reading(Node("integer", (), text.lstrip("0") or "0"))
     if _DATE.fullmatch(text):
         return None
-    text, doubtful_separator = join_thousands(respell(text), doubtful=separators)
+    text, doubtful_separator = join_thousands(replace_idioms(respell(text)), doubtful=separators)
     try:
         tokens = tokenize(text)
         if len(tokens) > MAX_TOKENS:

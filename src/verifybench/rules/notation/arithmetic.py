@@ -3,7 +3,7 @@
 from verifybench.rules.notation.atoms import AtomParser
 from verifybench.rules.notation.lexer import Token
 from verifybench.rules.notation.numbers import power_of_ten, read_digits, scaled
-from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, integer
+from verifybench.rules.notation.tree import CONSTANTS, Node, NotMathsError, Op, call, integer, walk
 from verifybench.rules.notation.unit_names import SUBDIVISIONS, unit_powers, unit_text
 from verifybench.rules.notation.units import (
     Suffix,
@@ -11,6 +11,7 @@ from verifybench.rules.notation.units import (
     find_suffix,
     starts_temperature,
 )
+from verifybench.rules.notation.words import is_product
 
 _SIGNS: dict[str, Op | None] = {"+": None, "-": "neg", "pm": "pm", "mp": "mp"}
 _STARTS_FACTOR = frozenset(
@@ -22,6 +23,7 @@ _STARTS_SUFFIX = frozenset(
 )
 _POSTFIX = frozenset({"^", "!", "%", "°", "word"})
 _SPOKEN_POWERS = {"squared": integer(2), "cubed": integer(3)}
+_STARTS_PART = _STARTS_FACTOR | {"currency", "-", "pm", "\\{", "domain", "empty"}
 _PART_NAMES = frozenset([*"abcdef123456", "i", "ii", "iii", "I", "II", "III"])
 _NUMBERS = ("integer", "decimal")
 
@@ -110,13 +112,15 @@ class ArithmeticParser(AtomParser):
         while True:
             kind = self.token.kind
             if kind == "*":
-                self.take()
-                self._multiply(factors, self._signed_power())
+                is_cross = self.take().source in ("\\times", "×")
+                _multiply(factors, self._signed_power(), is_cross=is_cross)
             elif kind == "/" and not self._starts_rate():
                 self.take()
                 self.descend_if(factors[0].op == "div")
                 top = _product(factors)
                 factors = [Node("div", (top, self._divisor(top)))]
+            elif kind == "..." and len(factors) > 1 and self.peek().kind in _STARTS_FACTOR:
+                factors.append(self._signed_power())
             elif kind in _STARTS_FACTOR and self._continues_product():
                 factors.append(self.power())
             else:
@@ -132,13 +136,6 @@ class ArithmeticParser(AtomParser):
     def descend_if(self, is_nested: bool) -> None:
         if is_nested:
             self.descend()
-
-    def _multiply(self, factors: list[Node], factor: Node) -> None:
-        power = power_of_ten(factor)
-        if power is not None and len(factors) == 1 and factors[0].op in _NUMBERS:
-            factors[0] = scaled(factors[0], power)
-        else:
-            factors.append(factor)
 
     def _signed_power(self) -> Node:
         if self.accept("-"):
@@ -162,11 +159,12 @@ class ArithmeticParser(AtomParser):
         kind = token.kind
         if kind == "number":
             return self.tokens[self.at - 1].kind != "number"
+        if self.tokens[self.at - 1].kind == "domain":
+            return False
         if kind in ("|", "‖"):
             return self.open_bar != kind
         if kind == "(":
-            ends_part = self.has_parts and self.sees_part_label()
-            return not (token.spaced and (ends_part or self.starts_remark()))
+            return not ((self.has_parts and self.sees_part_label()) or self.starts_remark())
         if kind == "letter" and token.text == "U" and self.peek().kind in ("(", "[", "\\{"):
             return self.tokens[self.at - 1].kind not in (")", "]", "\\}")
         if kind == "word" and token.text == "in" and self.variables_read > self._variables_before:
@@ -181,16 +179,16 @@ class ArithmeticParser(AtomParser):
             return False
         following = self.peek(3)
         return (
-            self.peek().text in _PART_NAMES
-            and following.spaced
-            and following.kind in ("number", "letter", "frac", "currency", "function")
+            self.peek().text in _PART_NAMES and following.spaced and following.kind in _STARTS_PART
         )
 
     def starts_remark(self) -> bool:
         """Whether the bracket at the cursor holds a condition or words, rather than a factor."""
-        if self.peek().kind in ("for", "mod", "or") or self.peek().upright:
+        first = self.peek()
+        if first.kind in ("for", "mod", "or"):
             return True
-        if self.peek().kind == "word" and len(self.peek().text) > 3:
+        is_word = first.kind == "word" and not is_product(first.text)
+        if self.token.spaced and (is_word or (first.upright and first.text not in CONSTANTS)):
             return True
         for token in self.tokens[self.at + 1 : self.at + 12]:
             if token.kind in ("relation", "is", ")"):
@@ -278,6 +276,20 @@ class ArithmeticParser(AtomParser):
         if factors[0].op == "ellipsis":
             raise NotMathsError
         return _product(factors)
+
+
+def _multiply(factors: list[Node], factor: Node, *, is_cross: bool) -> None:
+    power = power_of_ten(factor)
+    if power is not None and len(factors) == 1 and factors[0].op in _NUMBERS:
+        factors[0] = scaled(factors[0], power)
+    elif is_cross and _has_vector(factor) and _has_vector(factors[-1]):
+        factors[-1] = Node("function", (factors[-1], factor), "cross")
+    else:
+        factors.append(factor)
+
+
+def _has_vector(node: Node) -> bool:
+    return any(part.text.startswith("vec ") for part in walk(node))
 
 
 def _product(factors: list[Node]) -> Node:

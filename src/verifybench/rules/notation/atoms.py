@@ -134,11 +134,9 @@ class AtomParser(Cursor, ABC):
         name = self.take().text
         token = self.token
         if token.kind == "_":
-            if counted := self._counting_function(name):
-                return counted
             self.take()
             name += "_" + self.subscript()
-        elif token.kind == "number" and not token.spaced and name not in CONSTANTS:
+        elif token.kind == "number" and not token.spaced and name not in ("pi", "i"):
             if not token.text.isdigit():
                 raise NotMathsError
             name += "_" + self.take().text
@@ -156,22 +154,6 @@ class AtomParser(Cursor, ABC):
             if self.token.kind == "(" and self._is_called(name):
                 return self._function(name)
         return Node("symbol", (), name)
-
-    def _counting_function(self, name: str) -> Node | None:
-        """C_n^k, the binomial coefficient of Chinese and Russian textbooks."""
-        start = self.at
-        if name != "C":
-            return None
-        self.take()
-        braced = self.token.kind == "{"
-        length = 3 if braced else 1
-        # C_1^2 is a constant squared.
-        if self.peek(length).kind == "^" and self.peek(braced).text not in ("0", "1", "2"):
-            total = self.argument()
-            self.expect("^")
-            return call("binom", total, self.exponent())
-        self.move_to(start)
-        return None
 
     def _is_called(self, name: str) -> bool:
         """Tell f(x + 1), P(x) and B(m, n) from the product a(x + 1)."""

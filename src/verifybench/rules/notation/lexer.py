@@ -42,6 +42,7 @@ _GLUED = re.compile(rf"[a-zA-Z]?(?:(?:{_GLUED_NAME})x?){{1,3}}|pi[rin]")
 _GLUED_PART = re.compile(rf"{_GLUED_NAME}|pi|.")
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in PHRASES)
 _LONGEST_PHRASE = max(map(len, PHRASES))
+_DOMAIN_LETTERS = frozenset("RZNQ")
 _SPACE = ("space", "")
 # Commands that carry an argument, by how they start.
 _COMMAND_FAMILIES: dict[tuple[str, ...], Meaning] = {
@@ -78,6 +79,8 @@ def tokenize(text: str) -> list[Token]:
                 continue
         elif kind == "word" or lexeme in _PHRASE_OPENERS:
             has_words = True
+        elif lexeme in _DOMAIN_LETTERS and tokens and tokens[-1].text in ("in", "notin"):
+            kind = "domain"
         tokens.append(Token(kind, value, spaced, upright, lexeme))
         spaced, font = False, ""
     if has_words:

@@ -13,10 +13,10 @@ CARDINALS = _numbered(
     "fifteen sixteen seventeen eighteen nineteen",
     0,
 ) | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-_PARTS = _numbered(
+PARTS = _numbered(
     "half third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 2
 ) | {"quarter": 4, "sixteenth": 16, "twentieth": 20, "hundredth": 100, "thousandth": 1000}
-_PARTS |= {name + "s": size for name, size in _PARTS.items()} | {"halves": 2}
+PARTS |= {name + "s": size for name, size in PARTS.items()} | {"halves": 2}
 
 SCALES = _numbered("thousand million billion trillion", 3, 3) | {
     "hundred": 2,
@@ -33,7 +33,7 @@ def starts_number(cursor: Cursor) -> bool:
     word = cursor.token.text.lower()
     if word == "a" and cursor.peek().spaced:
         word = cursor.peek().text.lower()
-        return word in SCALES or word in _PARTS or word == "dozen"
+        return word in SCALES or word in PARTS or word == "dozen"
     return word in CARDINALS or word == "half"
 
 
@@ -71,10 +71,10 @@ def _word(cursor: Cursor) -> str:
 def _fraction(cursor: Cursor, count: int) -> Node | None:
     word = _word(cursor)
     # "Three quarters" may be coins, but is the fraction far more often; "twenty-third" is neither.
-    if word not in _PARTS or (count >= 20 and not word.endswith("s")):
+    if word not in PARTS or (count >= 20 and not word.endswith("s")):
         return None
     cursor.take()
-    return Node("div", (integer(count), integer(_PARTS[word])))
+    return Node("div", (integer(count), integer(PARTS[word])))
 
 
 def _whole_number(cursor: Cursor) -> int:

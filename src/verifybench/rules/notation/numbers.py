@@ -4,7 +4,7 @@ import re
 
 from verifybench.rules.limits import OverLimitError
 from verifybench.rules.notation.cursor import Cursor
-from verifybench.rules.notation.number_words import SCALES, with_spoken_fraction
+from verifybench.rules.notation.number_words import PARTS, SCALES, with_spoken_fraction
 from verifybench.rules.notation.tree import Node, NotMathsError, digits_and_exponent, integer
 
 _MAX_EXPONENT_DIGITS = 6
@@ -41,6 +41,8 @@ def read_digits(cursor: Cursor) -> Node:
         word = cursor.token.text.lower().removesuffix("s")
         if word in SCALES:
             number = scaled(number, SCALES[word])
+        elif word in PARTS and word != "quarter" and cursor.token.text != word:
+            number = Node("div", (number, integer(PARTS[word])))
         elif word == "dozen":
             number = Node("mul", (number, integer(12)))
         else:

@@ -47,7 +47,15 @@ from typing import cast
 
 from verifybench.rules.notation.number_words import NUMBER_WORDS
 from verifybench.rules.notation.structures import StructureParser
-from verifybench.rules.notation.tree import Node, NotMathsError, Op, call, integer, symbol
+from verifybench.rules.notation.tree import (
+    Node,
+    NotMathsError,
+    Op,
+    call,
+    substitute,
+    symbol,
+    variables,
+)
 from verifybench.rules.notation.units import find_suffix
 from verifybench.rules.notation.words import DECLARING_WORDS, DOMAIN_WORDS, UNSAFE, is_product
 
@@ -59,9 +67,10 @@ _ALTERNATIVES = ("or", ";")
 _COMPANIONS = ("and", ",", "\\\\")
 _AFTER_MEASURE = frozenset({":", "to", "mod", "set operator", "letter", "(", "relation", "word"})
 _LABEL_WORDS = frozenset({"word", "letter", "function"})
-_ENDS_DECLARATION = frozenset({"end", ")", "}", "\\}", "\\\\", "finish", ";", "or", ",", "."})
+_ENDS_DECLARATION = frozenset(
+    {"end", ")", "}", "\\}", "\\\\", "finish", ";", "or", ",", ".", "for"}
+)
 _QUANTIFIERS = frozenset({"all", "any", "some", "every", "each"})
-_PARITIES = ("even", "odd")
 _ENDS = {"inclusive": "[]", "exclusive": "()"}
 _SAFE_IN_LABELS = frozenset({"larger", "smaller", "greater", "least", "most", "other", "inverse"})
 
@@ -101,8 +110,8 @@ class Parser(StructureParser):
 
     def _item(self) -> Node:
         label = self._label() if self.token.kind in _LABEL_WORDS or self.token.kind == "(" else ""
-        if self.token.kind == "for" and self.peek().text in _QUANTIFIERS:
-            self.take()
+        if self.token.kind in ("for", "exists"):
+            return self._quantified()
         if self.token.kind == "word" and self.peek(2).kind == "relation":
             self._skip_quantifier()
         node = self._between() if self.token.text in ("between", "from") else self.relation()
@@ -116,6 +125,19 @@ class Parser(StructureParser):
             self.descend()
         self.depth = depth
         return node
+
+    def _quantified(self) -> Node:
+        """Read "for all x > 0, ..." and "there exists x > 0 such that ..."."""
+        op: Op = "exists" if self.take().kind == "exists" else "qualified"
+        self._skip_quantifier()
+        condition = self._declaration() or self.relation()
+        if self.token.kind == "end" and op == "qualified":
+            return condition
+        self._skip(",", "for", ":")
+        node = Node(op, (self.relation(), condition))
+        # Textbooks write x₀ for the x that exists.
+        plain = {name: symbol(name.removesuffix("_0")) for name in variables(condition)}
+        return substitute(node, plain) if op == "exists" else node
 
     def _label(self) -> str:
         if self.token.kind == "(":
@@ -166,30 +188,23 @@ class Parser(StructureParser):
         return node
 
     def condition(self) -> Node:
-        if declared := self._parity() or self._declaration():
+        if declared := self._declaration():
             return declared
         self._skip_quantifier()
         alternatives = [[self.relation()]]
         while self.token.kind in ("and", "or", ",") and self._condition_follows():
-            if self.take().kind == "or":
+            self._skip("and", "or", ",")
+            if self.tokens[self.at - 1].kind == "or":
                 alternatives.append([])
             alternatives[-1].append(self._declaration() or self.relation())
+        if alternatives[0][0].op in ("integer", "decimal"):
+            raise NotMathsError
         groups = [p[0] if len(p) == 1 else Node("list", tuple(p), ",") for p in alternatives]
         return groups[0] if len(groups) == 1 else Node("list", tuple(groups), "or")
 
     def _skip_quantifier(self) -> None:
         if self.token.source.lower() in _QUANTIFIERS:
             self.take()
-
-    def _parity(self) -> Node | None:
-        """Words such as "n is odd" or "even n", read as n = 1 mod 2 and n = 0 mod 2."""
-        for form in (("letter", "is", "word"), ("letter", "word"), ("word", "letter")):
-            if self.sees(*form) and (word := self.peek(form.index("word")).text) in _PARITIES:
-                name = symbol(self.peek(form.index("letter")).text)
-                self.move_to(self.at + len(form))
-                remainder = call("mod", integer(_PARITIES.index(word)), integer(2))
-                return Node("relation", (name, remainder), "=")
-        return None
 
     def _between(self) -> Node:
         self.take()
@@ -204,7 +219,8 @@ class Parser(StructureParser):
     def _condition_follows(self) -> bool:
         """Whether a separator leads to more of the condition, rather than to the next answer."""
         signs = []
-        for token in self.tokens[self.at + 1 : self.at + 30]:
+        start = self.at + 1 + (self.peek().kind in ("and", "or"))
+        for token in self.tokens[start : start + 30]:
             if token.kind == "for":
                 return False
             if token.kind in ("end", "\\\\", "finish", "\\}", "and", "or", ";"):
@@ -213,10 +229,18 @@ class Parser(StructureParser):
                 signs.append(token.text)
         return bool(signs) and (signs[0] != "=" or self.depth > 0)
 
+    def _sees_another_name(self) -> bool:
+        return self.sees(",", "letter") and self.peek(2).kind not in ("(", "^", "+", "-")
+
     def _declaration(self) -> Node | None:
         """Words such as "any integer k" or "C is a constant", read as k ∈ Z and C ∈ R."""
-        start, names, words = self.at, [], []
-        while self.token.kind not in _ENDS_DECLARATION or self.sees(",", "letter"):
+        start, words, stated = self.at, [], ""
+        names: list[str] = []
+        while self.token.kind not in _ENDS_DECLARATION or self._sees_another_name():
+            if self.sees("relation", "domain") and self.token.text == "in" and names:
+                self.take()
+                stated = self.atom().text
+                break
             token = self.take()
             if token.text in DECLARING_WORDS or token.kind in ("is", "and", ","):
                 words.append(token.text)
@@ -227,11 +251,13 @@ class Parser(StructureParser):
             elif token.text != "a":
                 names = []
                 break
-        domains = [DOMAIN_WORDS[word] for word in words if word in DOMAIN_WORDS]
+        domains = [stated] if stated else [DOMAIN_WORDS[w] for w in words if w in DOMAIN_WORDS]
         if not names or not (domains or {"all", "any", "every", "arbitrary"} & set(words)):
             self.move_to(start)
             return None
-        domain = Node("domain", (), (domains or ["R"])[0] + "+" * ("positive" in words))
+        domain = Node(
+            "domain", (), (domains or ["R"])[0] + "+" * ("positive" in words and not stated)
+        )
         members = tuple([Node("relation", (symbol(name), domain), "in") for name in names])
         return members[0] if len(members) == 1 else Node("list", members, ",")
 

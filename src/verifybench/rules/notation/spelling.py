@@ -31,13 +31,27 @@ _PERHAPS_GROUPED = re.compile(
 )
 _THREE_DIGITS = re.compile(r"\D\d{3}(?!\d)")
 _NOT_A_DIGIT = re.compile(r"\D")
-_TIMES_AS_X = re.compile(r"(?<=\d) [xX] (?=\d)|(?<=\d) ?[xX] ?(?=10\^)")
-_NEXT_ASSIGNMENT = re.compile(
-    r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)"
-)
-_CHOOSE = re.compile(
-    r"(?<![\w})])(?:\{\})?[_^]\{?(\w{1,4})\}?([CP])_\{?(\w{1,4})\}?|\b(\d+)([CP])(\d+)\b"
-)
+_SCRIPT = r"(?:\{([^{}]{1,12})\}|(\w))"
+# Habits of writing: a piece that the text must hold, what to find, and what to put there.
+_HABITS = [
+    (piece, re.compile(pattern), replacement)
+    for piece, pattern, replacement in (
+        ("x", r"(?<=\d) x (?=\d)|(?<=\d) ?x ?(?=10\^)", "*"),
+        ("X", r"(?<=\d) ?X ?(?=10\^)", "*"),
+        ("=", r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)", ", "),
+        ("^", r"\{\}(?=\^\{?\\circ)", ""),
+        ("^{^", r"\^\{\^\{?\\circ\}?\}", "°"),
+        ("\\root", r"\\root\s*\{?(\w+)\}?\s*\\of", r"\\sqrt[\1]"),
+        ("{\\", r"\{(\\(?:log|ln|sin|cos|tan) ?(?:[_^](?:\{\w+\}|\w))?)\}", r" \1 "),
+        ("\\log", r"(\\log ?_\{\w+\})\^(\{\w+\})(?=\s*(?:$|[-+,)}$]))", r"\1\2"),
+        # The many ways to write a count of choices. C_1^2 is a constant squared.
+        ("C_", rf"C_(?!\{{?[012]\}}?\^){_SCRIPT}\^{_SCRIPT}", r" nCr(\1\2,\3\4)"),
+        ("C^", rf"C\^{_SCRIPT}_(?!\{{?[012]\b){_SCRIPT}", r" nCr(\3\4,\1\2)"),
+        ("_", rf"(?<![\w}})])(?:\{{\}})?[_^]{_SCRIPT}([CP])_{_SCRIPT}", r" n\3r(\1\2,\4\5)"),
+        ("C", r"\b(\d+)C(\d+)\b", r" nCr(\1,\2)"),
+        ("P", r"\b(\d+)P(\d+)\b", r" nPr(\1,\2)"),
+    )
+]
 _SPACED_ARRAY = re.compile(r"\s*\[(?:[\d\s.;/\[\]]|-(?=[\d.]))+")
 _BETWEEN_ENTRIES = re.compile(r"(?<=[\d.])\s+(?=[-\d.])|(?<=\])\s*(?=\[)")
 _LONE_DOLLAR = re.compile(r"(?<!\\)\$(?=\s?[\d.])")
@@ -52,12 +66,9 @@ def respell(text: str) -> str:
         text = _DOUBLED_BACKSLASH.sub(r"\\", text.replace("\\\\\\\\", "\\\\ "))
     if text.count("$") == 1:
         text = _LONE_DOLLAR.sub(r"\\$", text)
-    if "x" in text or "X" in text:
-        text = _TIMES_AS_X.sub("*", text)
-    if "quad" in text or "\n" in text:
-        text = _NEXT_ASSIGNMENT.sub(", ", text)
-    if "C" in text or "P" in text:
-        text = _CHOOSE.sub(_as_counting_function, text)
+    for piece, pattern, replacement in _HABITS:
+        if piece in text:
+            text = pattern.sub(replacement, text)
     if "[" in text and _SPACED_ARRAY.fullmatch(text):
         text = _BETWEEN_ENTRIES.sub(", ", text)
     return text
@@ -99,11 +110,6 @@ def _respell_unicode(text: str) -> str:
     text = _CIRCLED_NUMBER.sub(r" \g<0>,", text).rstrip(",")
     text = _OVERLINED_DIGITS.sub(lambda found: rf"\overline{{{found[0][::2]}}}", text)
     return unicodedata.normalize("NFKC", text.translate(_LOOK_ALIKES)).translate(_LOOK_ALIKES)
-
-
-def _as_counting_function(found: re.Match[str]) -> str:
-    total, letter, chosen = filter(None, found.groups())
-    return f" n{letter}r({total},{chosen})"
 
 
 def _as_fraction(found: re.Match[str]) -> str:

@@ -29,6 +29,7 @@ Op = Literal[
     "counted",  # the text says what is counted, as "red apples"
     "labelled",  # the text is a label, as in "width: 3"
     "qualified",  # value, condition
+    "exists",  # statement, condition
     # Structures.
     "ratio",
     "relation",  # the text holds the signs between the arguments, as "< <="
@@ -57,7 +58,8 @@ class NotMathsError(Exception):
 
 
 def integer(value: int | str) -> Node:
-    return Node("integer", (), str(value))
+    text = str(value)
+    return Node("neg", (integer(text[1:]),)) if text[0] == "-" else Node("integer", (), text)
 
 
 def symbol(name: str) -> Node:

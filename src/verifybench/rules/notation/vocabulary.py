@@ -64,6 +64,7 @@ _PUNCTUATION = {
     "implies": r"\implies \Rightarrow \Longrightarrow \iff \Leftrightarrow ⇒ ⟹ ⇔ =>",
     "frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
     "binom": r"\binom \dbinom \tbinom",
+    "exists": r"\exists ∃",
     "otherwise": "otherwise else",
     "is": "is are equals",
 }
@@ -142,6 +143,7 @@ _FUNCTIONS = (
         "cis": "cis",
         "erf": "erf",
         "det": "det",
+        "permutations": "permutations",
     }
 )
 
@@ -218,6 +220,7 @@ _PHRASES: dict[Meaning, str] = {
     ("function", "sqrt"): "square root of, the square root of, root",
     ("function", "cbrt"): "cube root of, the cube root of",
     ("for", "for"): "such that",
+    ("exists", "exists"): "there exists, there exist",
     ("letter", "inf"): "positive infinity",
     ("space", ""): "respectively, exactly, only, either",
 }

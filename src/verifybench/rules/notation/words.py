@@ -24,7 +24,7 @@ UNSAFE = _words(
     almost nearly half halves twice double doubled triple tripled thrice squared cubed reciprocal
     inverse opposite negated factorial something other others else anything whatever etc so
     because since then thus therefore hence was were would should will be it i we you this that
-    excluded eliminated rejected impossible fails 不 不是 以上 以下"""
+    mil grand excluded eliminated rejected impossible fails 不 不是 以上 以下"""
 )
 """Words that could change, doubt or deny a value, so that they are never passed over."""
 

@@ -16,6 +16,7 @@ from verifybench.rules.compare.maths.shapes import (
     as_assignment,
     as_sequence,
     is_equation,
+    is_name,
     is_plain_name,
     is_variable,
     named,
@@ -25,7 +26,7 @@ from verifybench.rules.notation.tree import Node, integer, substitute, variables
 
 _STRUCTURES = frozenset(
     {"list", "set", "qualified", "labelled", "relation", "brackets", "matrix", "ratio"}
-    | {"union", "intersect", "without", "domain", "builder"}
+    | {"union", "intersect", "without", "domain", "builder", "exists"}
 )
 _BASES = (("vec i", "vec j", "vec k"), ("vec x", "vec y", "vec z"), ("i", "j", "k"))
 
@@ -37,8 +38,18 @@ def compare(expected: Node, given: Node, context: Context) -> Comparison:
     ops = {expected.op, given.op}
     if ops.isdisjoint(_STRUCTURES):
         return compare_measures(expected, given, context)
+    if ops == {"list", "relation"} and (ranking := _compare_ranking(expected, given, context)):
+        return ranking
+    if ops == {"exists"}:
+        return compare_in_order(expected.args, given.args, context, compare)
     has_region = is_region(expected) or is_region(given)
     if has_region and (outcome := compare_regions(expected, given, context)):
+        if (
+            outcome.equal
+            and not (is_region(expected) and is_region(given))
+            and _asks_for_points(context)
+        ):
+            return differ("a point is not an interval", certain=False)
         return outcome
     if "list" in ops or "set" in ops:
         return compare_several(expected, given, context, compare)
@@ -59,11 +70,31 @@ def compare(expected: Node, given: Node, context: Context) -> Comparison:
     return differ("the sets differ") if ops == {"domain"} else OTHER_KIND
 
 
+def _asks_for_points(context: Context) -> bool:
+    return context.asks(Cue.POINTS) and not context.asks(Cue.INTERVAL)
+
+
+def _compare_ranking(expected: Node, given: Node, context: Context) -> Comparison | None:
+    """`b < a < c` against "b, a, c", where the question asks for an order."""
+    chain = expected if expected.op == "relation" else given
+    is_ranking = len(chain.args) > 2 and set(chain.text.split()) in ({"<"}, {">"})
+    if not is_ranking or not context.asks(Cue.ARRANGEMENT):
+        return None
+    outcome = compare_in_order(expected.args, given.args, context, compare)
+    return doubted(outcome, "only one says which end is the larger")
+
+
 def _compare_qualified(expected: Node, given: Node, context: Context) -> Comparison:
-    if expected.op == given.op:
-        return compare_in_order(expected.args, given.args, context, compare)
     ours, theirs = (side.args[0] if side.op == "qualified" else side for side in (expected, given))
-    return doubted(compare(ours, theirs, context), "only one states a condition")
+    outcome = compare(ours, theirs, context)
+    if expected.op != given.op or not outcome.equal:
+        return doubted(outcome, "only one states a condition")
+    conditions = compare(expected.args[1], given.args[1], context)
+    return (
+        all_of([outcome, conditions])
+        if conditions.equal
+        else differ("the conditions differ", certain=False)
+    )
 
 
 def _compare_labelled(expected: Node, given: Node, context: Context) -> Comparison:
@@ -98,17 +129,31 @@ def _compare_stated(expected: Node, given: Node, context: Context) -> Comparison
 def _equation_against_value(expected: Node, given: Node, context: Context) -> Comparison:
     equation, value = (expected, given) if expected.op == "relation" else (given, expected)
     if not is_equation(equation):
+        if (chosen := _asked_extreme(equation, context)) and compare(chosen, value, context).equal:
+            return agree("the comparison picks that value")
         return differ("a bound is not a value", certain=not variables(value))
     if solves(equation, value, context):
         return agree("the equation makes y that formula", certain=False)
-    result = equation.args[-1]
+    subject, result = equation.args[0], equation.args[-1]
     outcome = compare(*((result, given) if equation is expected else (expected, result)), context)
-    if not outcome.equal or context.asks_for(equation.args[0]):
+    if not outcome.equal or subject in context.expressions():
         return outcome
     # "a + b = 5" answers a question about a + b, but "x + y = 5" is a line, not the number 5.
-    if equation is given and not context.question and result != integer(0):
+    names = variables(subject)
+    if is_name(subject) and not names <= set("xyz"):
+        rivals = [e for e in context.expressions() if e.op != "relation" and variables(e) == names]
+        if equation is expected or all(rival.op == "symbol" for rival in rivals):
+            return doubted(outcome, "the question does not name it so")
+    elif equation is given and not context.question and result != integer(0):
         return doubted(outcome, "it stands in an equation")
     return differ("the value is that of something else", certain=False)
+
+
+def _asked_extreme(inequality: Node, context: Context) -> Node | None:
+    """The side of `a < b` that answers "Which is larger?"."""
+    if inequality.text not in ("<", ">") or context.asks(Cue.LARGER) == context.asks(Cue.SMALLER):
+        return None
+    return inequality.args[context.asks(Cue.LARGER) == (inequality.text == "<")]
 
 
 def _compare_assignments(ours: Assignment, theirs: Assignment, context: Context) -> Comparison:
@@ -166,8 +211,11 @@ def _mind_names(
     if set(ours) & set(theirs):
         return doubted(outcome, "one names more than the other")
     first, second = ours[0], theirs[0]
-    if first.op == second.op == "function" and first.text == second.text:
-        return all_of([outcome, compare_in_order(first.args, second.args, context, compare)])
+    if first.op == second.op == "function":
+        if first.text == second.text:
+            return all_of([outcome, compare_in_order(first.args, second.args, context, compare)])
+        if context.uses(first.text[0]) and context.uses(second.text[0]):
+            return differ("different functions are given that value", certain=False)
     stems = [name.text.partition("_")[0] for name in (first, second)]
     is_graph = "y" in stems and "function" in (first.op, second.op)
     if is_graph or (
@@ -242,7 +290,7 @@ def _compare_ratios(expected: Node, given: Node, context: Context) -> Comparison
         a, b = (Node("div", s.args) if s.op == "ratio" else s for s in (expected, given))
         return compare(a, b, context)
     as_written = compare_in_order(expected.args, given.args, context, compare)
-    if as_written.equal or len(expected.args) != len(given.args):
+    if as_written.equal or len(expected.args) != len(given.args) or context.asks(Cue.TIME_OF_DAY):
         return as_written
     ours, theirs = (
         [Node("div", (part, Node("add", s.args))) for part in s.args] for s in (expected, given)

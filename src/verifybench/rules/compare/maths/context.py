@@ -37,7 +37,18 @@ class Cue(Enum):
         r"|(?:first|next|last) \w+ (?:terms|numbers|digits)[^.?]*\W*$"
         r"|\bcoordinates of the (?:point|vertex|center|centre|midpoint)\b"
     )
-    SOLUTIONS = r"\ball\b|solutions|solve|roots|zero|values|possible|factors|divisors|which"
+    SOLUTIONS = (
+        r"\ball\b|solutions|solve|roots|zero|values|possible|factor|divisors|which|angles|sides"
+    )
+    DIMENSIONS = r"dimensions"
+    WHOLE_NUMBERS = (
+        r"(?:all|which|what) (?:the )?(?:positive )?(?:integers?|natural)|integer (?:val|sol)"
+    )
+    ARRANGEMENT = r"order|arrange|\bsort|\brank|compare"
+    LARGER = r"which.{0,30}(?:larger|greater|bigger)"
+    SMALLER = r"which.{0,30}(?:smaller|less)"
+    POINTS = r"coordinates of|\bpairs?\b"
+    DIGIT_STRING = r"string|\bcode\b|\bbits?\b|password"
     VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
     INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
     POSITIVE = (
@@ -50,7 +61,15 @@ class Cue(Enum):
 
 
 _PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
-_OF_THE_REQUEST = (Cue.PERCENTAGE, Cue.RATE, Cue.RATIO, Cue.INTERVAL)
+_OF_THE_REQUEST = (
+    Cue.PERCENTAGE,
+    Cue.RATE,
+    Cue.RATIO,
+    Cue.INTERVAL,
+    Cue.DIMENSIONS,
+    Cue.WHOLE_NUMBERS,
+    Cue.POINTS,
+)
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[α-ωΑ-Ω]")
 _NOT_A_VARIABLE = re.compile(
     r"(?<![\w$\\])[aAI] (?!and\b|or\b|is\b)(?=[a-z]{3})|'s\b|\b[ie]\.[eg]\."
@@ -127,13 +146,13 @@ class Context:
                     self._variables.update(run)
         return variable.partition("_")[0] in self._variables
 
-    def asks_for(self, quantity: Node) -> bool:
-        """Whether the question has this expression, other than as one side of an equation."""
+    def expressions(self) -> list[Node]:
+        """The last few expressions and equations in the question."""
         if self._expressions is None:
             self.budget.spend(len(self.question) // 2)
             found = islice(reversed(_expressions(self.question)), _MAX_EXPRESSIONS)
             self._expressions = [reading.tree for text in found if (reading := read(text))]
-        return quantity in self._expressions
+        return self._expressions
 
     def places(self) -> int | None:
         """The decimal places asked for; 0 for a whole number."""

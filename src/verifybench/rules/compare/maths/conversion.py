@@ -72,5 +72,4 @@ def _registry() -> "pint.UnitRegistry[Any]":
 
 
 def _fraction(value: Fraction) -> Node:
-    size = Node("div", (integer(abs(value.numerator)), integer(value.denominator)))
-    return Node("neg", (size,)) if value < 0 else size
+    return Node("div", (integer(value.numerator), integer(value.denominator)))

@@ -69,8 +69,10 @@ def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
     if wanted == offered:
         return _SAME_RELATION
     ours, theirs = difference(left, right), difference(other_left, other_right)
-    if variables(ours) != variables(theirs):
-        return _OTHER_RELATION
+    names, other_names = variables(ours), variables(theirs)
+    if names != other_names:
+        is_sure = not (names and other_names) or bool(names & other_names)
+        return _OTHER_RELATION if is_sure else differ("they are in other letters", certain=False)
     outcome = _proportional(ours, theirs, context, keep_sign=relation not in _SYMMETRIC)
     if outcome.equal or relation != "=":
         return outcome

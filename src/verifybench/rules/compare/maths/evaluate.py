@@ -29,6 +29,8 @@ SIGNS_THAT_HOLD = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,)
 
 _SURE_BITS = 96
 _SHORT = 20
+_TERMS_TRIED = (fmpq(5), fmpq(8), fmpq(19))
+_PLACES_TRIED = (fmpq(13, 97), fmpq(71, 89))
 _TEN = fmpz(10)
 _USUAL_CONSTANTS = {
     "pi": precisely(START_BITS, acb.pi),
@@ -126,30 +128,28 @@ class Evaluator(Calculator):
     def _big(self, node: Node) -> Value:
         """A finite sum or product; anything else only as a function of its body and bounds."""
         variable, body, *bounds = node.args
-        outer = self.point
         is_series = node.text in ("sum", "prod") and len(bounds) == 2
+        if not is_series or infinity(bounds[1]):
+            ends = [self._value_where(bound, "inf", scatter("inf")) for bound in bounds]
+            places = _TERMS_TRIED if is_series else _PLACES_TRIED
+            total = reduce(self.add, [self._value_where(body, variable.text, at) for at in places])
+            return self.multiply(total, self._unknown(node.text, ends))
+        first, last = (self.value(bound) for bound in bounds)
+        if not (isinstance(first, fmpq) and isinstance(last, fmpq) and first.q == last.q == 1):
+            raise UndefinedError
+        if last < first - 1:
+            raise UndefinedError
+        if last - first > self.budget.left:
+            raise OverLimitError("a sum has too many terms")
+        indices = map(fmpq, range(int(first.p), int(last.p) + 1))
+        terms = (self._value_where(body, variable.text, index) for index in indices)
+        empty: Value = ZERO if node.text == "sum" else ONE
+        return reduce(self.add if node.text == "sum" else self.multiply, terms, empty)
+
+    def _value_where(self, node: Node, name: str, value: Value) -> Value:
+        outer, self.point = self.point, {**self.point, name: value}
         try:
-            if not is_series or any(part.text == "inf" for part in walk(bounds[1])):
-                self.point = {**outer, "inf": scatter("inf")}
-                ends = [self.value(bound) for bound in bounds]
-                index = fmpq(7) if is_series else scatter("index")
-                self.point = {**outer, variable.text: index}
-                return self.multiply(self.value(body), self._unknown(node.text, ends))
-            first, last = (self.value(bound) for bound in bounds)
-            if not (isinstance(first, fmpq) and isinstance(last, fmpq) and first.q == last.q == 1):
-                raise UndefinedError
-            if last < first - 1:
-                raise UndefinedError
-            if last - first > self.budget.left:
-                raise OverLimitError("a sum has too many terms")
-            result: Value = ZERO if node.text == "sum" else ONE
-            for whole in range(int(first.p), int(last.p) + 1):
-                self.point = {**outer, variable.text: fmpq(whole)}
-                term = self.value(body)
-                result = (
-                    self.add(result, term) if node.text == "sum" else self.multiply(result, term)
-                )
-            return result
+            return self.value(node)
         finally:
             self.point = outer
 

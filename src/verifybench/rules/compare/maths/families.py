@@ -12,13 +12,20 @@ from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.evaluate import settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.outcomes import doubted
-from verifybench.rules.compare.maths.shapes import as_assignment, is_equation
+from verifybench.rules.compare.maths.shapes import (
+    as_assignment,
+    is_congruence,
+    is_equation,
+    is_variable,
+    named,
+)
 from verifybench.rules.compare.maths.tidy import Answer, members
 from verifybench.rules.compare.outcomes import agree, differ
 from verifybench.rules.notation.tree import (
     Node,
     difference,
     integer,
+    rewrite,
     substitute,
     symbol,
     variables,
@@ -30,14 +37,17 @@ _USUAL_CONSTANTS = frozenset("CcK")
 _OTHER_CONSTANTS = frozenset([*"ABDabdkmnst", "alpha", "beta", "lambda", "mu"])
 _MAX_CONSTANTS = 3
 _MAX_CYCLE = 24
+_TURNS = symbol("the number of turns")
 _SOMEWHERE = Node("div", (integer(7), integer(11)))
 
 
 def compare_families(expected: Answer, given: Answer, context: Context) -> Comparison | None:
     """An agreement, if the answers are the same once their free choices are allowed for."""
-    ours, theirs = variables(expected.tree), variables(given.tree)
-    if not ours or not theirs:
+    if not variables(expected.tree) or not variables(given.tree):
         return None
+    given = given._replace(tree=_with_argument_of(expected.tree, given.tree))
+    expected, given = _without_congruences(expected), _without_congruences(given)
+    ours, theirs = variables(expected.tree), variables(given.tree)
     counters = _counters(expected, given, context), _counters(given, expected, context)
     if all(counters) and (outcome := _periodic(expected.tree, given.tree, counters, context)):
         return outcome
@@ -48,6 +58,32 @@ def compare_families(expected: Answer, given: Answer, context: Context) -> Compa
     return _up_to_a_constant(_value(expected.tree), _value(given.tree), context)
 
 
+def _with_argument_of(expected: Node, given: Node) -> Node:
+    """Write "f(n) = n + c" in x, if the reference defines f(x)."""
+    ours, theirs = (
+        {part.args[0] for part in walk(side) if part.op == "function"} for side in (expected, given)
+    )
+    if len(ours) != 1 or len(theirs) != 1:
+        return given
+    new, old = ours.pop(), theirs.pop()
+    is_free = is_variable(new) and is_variable(old) and new.text not in variables(given)
+    return substitute(given, {old.text: new}) if is_free else given
+
+
+def _without_congruences(answer: Answer) -> Answer:
+    """Write "n ≡ 1 (mod 3)" as n = 1 + 3k."""
+
+    def as_progression(node: Node) -> Node:
+        if not is_equation(node) or not is_congruence(node.args[-1]):
+            return node
+        remainder, modulus = node.args[-1].args
+        return named(node.args[0], Node("add", (remainder, Node("mul", (modulus, _TURNS)))))
+
+    if not any(map(is_congruence, walk(answer.tree))):
+        return answer
+    return Answer(rewrite(answer.tree, as_progression), {_TURNS.text: "Z"})
+
+
 def _value(node: Node) -> Node:
     assignment = as_assignment(node)
     return assignment.values[-1] if assignment else node
@@ -55,7 +91,7 @@ def _value(node: Node) -> Node:
 
 def _counters(answer: Answer, other: Answer, context: Context) -> set[str]:
     """The variables that run over all integers."""
-    names = variables(answer.tree)
+    names = set().union(*(variables(_value(member)) for member in members(answer.tree)))
     if answer.declared:
         return {name for name in names if answer.declared.get(name) == "Z"}
     found = {name for name in names & _COUNTERS if not context.uses(name)}
@@ -86,8 +122,7 @@ def _periodic(
     # Intervals and inequalities: the same but for where the counting starts.
     (counter,), (other,) = counters
     for shift in (0, 1, -1):
-        step = integer(1) if shift > 0 else Node("neg", (integer(-shift),))
-        moved = substitute(given, {other: Node("add", (symbol(counter), step))})
+        moved = substitute(given, {other: Node("add", (symbol(counter), integer(shift)))})
         if (outcome := compare(expected, moved, context)).equal:
             return outcome
     return None
@@ -152,9 +187,7 @@ def _divides(period: Node, amount: Node, context: Context) -> bool:
     if not -2 <= magnitude(value) <= 60:
         return False
     nearest = (midpoint(value) + fmpq(1, 2)).floor()
-    whole = integer(str(abs(nearest)))
-    gap = Node("add", (ratio, whole)) if nearest < 0 else difference(ratio, whole)
-    return may_be_zero(settle(gap, context.budget))
+    return may_be_zero(settle(difference(ratio, integer(int(nearest))), context.budget))
 
 
 def _is_constant(name: str, context: Context, kinds: frozenset[str]) -> bool:
@@ -197,6 +230,8 @@ def _up_to_a_constant(expected: Node, given: Node, context: Context) -> Comparis
     outcome = compare_exactly(wanted, offered, context)
     if not outcome.equal:
         return None if outcome.certain else outcome
+    if not context.question and "C" not in variables(expected) | variables(given):
+        return differ("the same only if the constant is arbitrary", certain=False)
     if ours is None or theirs is None:
         return differ("only one has an arbitrary constant", certain=False)
     return agree("the same up to the arbitrary constant", certain=outcome.certain)

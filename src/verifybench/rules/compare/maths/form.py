@@ -27,6 +27,8 @@ def mind_form(expected: Node, given: Node, given_text: str, context: Context) ->
             and context.asks(cue)
         ):
             return differ(detail, certain=False)
+    if "matri" in context.lowered and _matrix_products(ours) != _matrix_products(theirs):
+        return differ("matrices are multiplied in another order", certain=False)
     is_longer = _size(theirs) > _size(ours)
     is_work = theirs.op != "div" or _size(theirs) > 3 or _is_reducible(theirs)
     is_echo = is_longer and is_work and _compact(given_text) in _compact(context.question)
@@ -58,6 +60,16 @@ def _has_product_of_sums(node: Node) -> bool:
         and any(arg.op == "add" for arg in part.args[: 1 if part.op == "pow" else None])
         for part in walk(node)
     )
+
+
+def _matrix_products(node: Node) -> set[tuple[str, ...]]:
+    """The capital letters of each product that has several, in their order."""
+    products = (
+        tuple([name for arg in part.args for name in sorted(variables(arg)) if name.isupper()])
+        for part in walk(node)
+        if part.op == "mul"
+    )
+    return {names for names in products if len(set(names)) > 1}
 
 
 def _is_reducible(node: Node) -> bool:

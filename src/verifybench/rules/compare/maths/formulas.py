@@ -3,12 +3,16 @@
 from collections import Counter
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero
+from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero, sign
 from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.evaluate import Evaluator, Point, infinity, settle
 from verifybench.rules.compare.maths.normal_form import are_rearranged
 from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, SAME_VALUE, doubted
-from verifybench.rules.compare.maths.sampling import samples
+from verifybench.rules.compare.maths.sampling import (
+    is_smooth_but_for_roots,
+    physical_samples,
+    samples,
+)
 from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
 from verifybench.rules.limits import OverLimitError
 from verifybench.rules.notation.tree import Node, difference, rewrite, variables, walk
@@ -34,9 +38,18 @@ def compare_exactly(expected: Node, given: Node, context: Context) -> Comparison
         return (
             agree("the same if log is to base 10") if _is_zero(common, context).equal else outcome
         )
-    if "big" in kinds or "function" in kinds:
+    if (
+        "big" in kinds
+        or "function" in kinds
+        or ("symbol" in kinds and _in_other_letters(expected, given))
+    ):
         return differ(outcome.detail, certain=False)
     return outcome
+
+
+def _in_other_letters(expected: Node, given: Node) -> bool:
+    ours, theirs = variables(expected), variables(given)
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _is_zero(gap: Node, context: Context) -> Comparison:
@@ -57,47 +70,82 @@ def _is_zero_number(gap: Node, context: Context) -> Comparison:
 
 def _vanishes(gap: Node, names: set[str], context: Context) -> Comparison:
     """Points where both sides are real decide. The others count only if there are too few."""
-    agreements = real_agreements = 0
-    complex_misses: list[Point] = []
+    real_agreements = 0
+    complex_points: list[tuple[Point, bool]] = []
     past_limit = None
-    for point in samples(gap, names, context.seed):
+    for point in samples(gap, names, context):
+        evaluator = Evaluator(point, context.budget)
+        try:
+            agrees = may_be_zero(evaluator.settle(gap))
+        except UndefinedError:
+            if _lacks_a_case(gap, point, context):
+                return differ("a case is not covered", certain=False)
+            continue
+        except OverLimitError as error:
+            context.budget.spend()  # Only this point is given up, unless no steps are left.
+            past_limit = error
+            continue
+        if evaluator.left_reals:
+            complex_points.append((point, agrees))
+        elif agrees:
+            real_agreements += 1
+        else:
+            return _differing(gap, names, context)
+    agreements = [agrees for _, agrees in complex_points]
+    if not real_agreements and not all(agreements):
+        return _OTHER_FORMULA
+    if real_agreements + sum(agreements) < _MIN_POINTS:
+        if past_limit:
+            raise past_limit
+        return _NO_VALUE
+    uneven = [
+        agrees for point, agrees in complex_points if _is_real_on_one_side(gap, point, context)
+    ]
+    if not all(uneven) and _calls(gap.args[0])["abs"] != _calls(gap.args[1])["abs"]:
+        return differ("only one formula takes an absolute value", certain=False)
+    return (
+        doubted(_SAME_FORMULA, "one is real where the other is not")
+        if uneven and real_agreements
+        else _SAME_FORMULA
+    )
+
+
+def _lacks_a_case(gap: Node, point: Point, context: Context) -> bool:
+    """Whether the answer is in cases, with none for a point where the reference has a value."""
+    expected, given = gap.args
+    if all(part.op != "cases" for part in walk(given)) or ("n" in point and sign(point["n"]) < 1):
+        return False
+    return _has_value(expected, point, context) and not _has_value(given, point, context)
+
+
+def _has_value(node: Node, point: Point, context: Context) -> bool:
+    try:
+        Evaluator(point, context.budget).value(node)
+    except UndefinedError:
+        return False
+    return True
+
+
+def _differing(gap: Node, names: set[str], context: Context) -> Comparison:
+    """a√3 is √(3a²) for a length, but nothing makes |x| equal to x."""
+    roots = [part for part in walk(gap) if part.text == "root" and variables(part)]
+    if not roots or not is_smooth_but_for_roots(gap):
+        return _OTHER_FORMULA
+    agreements = 0
+    for point in physical_samples(gap, names, context.seed):
         evaluator = Evaluator(point, context.budget)
         try:
             agrees = may_be_zero(evaluator.settle(gap))
         except UndefinedError:
             continue
-        except OverLimitError as error:
-            context.budget.spend()
-            past_limit = error
-            continue
-        if agrees:
-            agreements += 1
-            real_agreements += not evaluator.left_reals
-        elif evaluator.left_reals:
-            complex_misses.append(point)
-        elif agreements < _MIN_POINTS or all(value > 0 for value in point.values()):
+        if not (agrees or evaluator.left_reals):
             return _OTHER_FORMULA
-        else:
-            return _differing_below_zero(gap, context)
-    if complex_misses and not real_agreements:
-        return _OTHER_FORMULA
+        agreements += not evaluator.left_reals
     if agreements < _MIN_POINTS:
-        if past_limit:
-            raise past_limit
-        return _NO_VALUE
-    if any(_is_real_on_one_side(gap, point, context) for point in complex_misses):
-        if _calls(gap.args[0])["abs"] != _calls(gap.args[1])["abs"]:
-            return differ("only one formula takes an absolute value", certain=False)
-        return doubted(_SAME_FORMULA, "one is real where the other is not")
-    return _SAME_FORMULA
-
-
-def _differing_below_zero(gap: Node, context: Context) -> Comparison:
-    """a√3 is √(3a²) for a length, but nothing makes |x| equal to x."""
-    only_roots = _calls(gap).keys() <= {"root"} and all(part.op != "cases" for part in walk(gap))
-    if only_roots and context.asks(Cue.POSITIVE):
+        return _OTHER_FORMULA
+    if context.asks(Cue.POSITIVE):
         return agree("the same for positive values, which the question suggests", certain=False)
-    return differ("the formulas differ for values that are not positive", certain=not only_roots)
+    return differ("the formulas agree only for positive values", certain=False)
 
 
 def _is_real_on_one_side(gap: Node, point: Point, context: Context) -> bool:

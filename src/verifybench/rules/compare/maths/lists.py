@@ -16,6 +16,7 @@ Compare = Callable[[Node, Node, Context], Comparison]
 
 _MISSING = differ("a value is missing")
 _EXTRA = differ("there is a value too many")
+_REORDERED = differ("the same values, in another order", certain=False)
 _UNMATCHED = differ("a value has no match")
 _BETWEEN_NAMES = r"[\s$\\()]*(?:,[\s$]*and|,|and)[\s$\\()]*"
 _ASKS_FOR_PARTS = re.compile(
@@ -40,7 +41,8 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
     """Two answers of which at least one is a list or a set."""
     wanted, offered = _spread(expected, given), _spread(given, expected)
     for sequence, listed in ((expected, given), (given, expected)):
-        entries = as_sequence(sequence)
+        is_one_point = sequence.op == "set" and len(sequence.args) == 1
+        entries = as_sequence(sequence.args[0] if is_one_point else sequence)
         if entries and listed.op == "list" and not any(map(as_sequence, listed.args)):
             parts = _in_asked_order(offered if listed is given else wanted, context)
             ours, theirs = (entries, parts) if listed is given else (parts, entries)
@@ -52,6 +54,8 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
             if listed.text == "or" and outcome.equal and not _distinct_names(parts):
                 return differ("alternatives are no tuple", certain=False)
             return outcome
+    if Node("ellipsis") in wanted + offered:
+        return compare_in_order(wanted, offered, context, compare)
     if "set" in (expected.op, given.op):
         return _match([*dict.fromkeys(wanted)], [*dict.fromkeys(offered)], context, compare)
     if len(wanted) == 1 or len(offered) == 1:
@@ -98,7 +102,7 @@ def _as_roots(items: list[Node], context: Context) -> list[Node]:
     """Drop the names in "x₁ = 2, x₂ = 3" or "x = 2, 3", unless the question has them."""
     names = [name for name in map(name_of, items) if name]
     relations = sum(item.op == "relation" for item in items)
-    if len({name.rstrip("0123456789_") for name in names}) != 1 or len(names) < relations:
+    if len({name.rstrip("0123456789_,") for name in names}) != 1 or len(names) < relations:
         return items
     written = re.sub(r"[{}\\]", "", context.question)
     if len(set(names)) > 1 and any(name in written for name in names):
@@ -143,10 +147,13 @@ def _compare_lists(
         return doubted(outcome, "only one side says which value is which")
     has_parts = any(_tag(item) for item in wanted + offered) or " " in joiners
     if has_parts or context.asks(Cue.ORDER) or _ASKS_FOR_PARTS.search(context.question[-300:]):
-        return differ("the same values, in another order", certain=False)
-    if context.question and not context.asks(Cue.SOLUTIONS):
-        return doubted(outcome, "the order may matter")
-    return outcome
+        return _REORDERED
+    if not context.question or context.asks(Cue.SOLUTIONS):
+        return outcome
+    # Solutions are not listed twice, so a list that repeats a value is a sequence.
+    return (
+        _REORDERED if len(set(wanted)) < len(wanted) else doubted(outcome, "the order may matter")
+    )
 
 
 def _match(

@@ -7,6 +7,7 @@ from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.conversion import CURRENCIES, Conversion, conversion
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
 from verifybench.rules.compare.maths.rounding import compare_values
+from verifybench.rules.compare.maths.shapes import is_congruence
 from verifybench.rules.compare.maths.tags import are_opposed, stems
 from verifybench.rules.compare.outcomes import differ
 from verifybench.rules.notation.tree import Node, Op, integer, walk
@@ -80,12 +81,18 @@ def _with_sign_from_words(measure: Measure, other: Measure) -> Measure:
 
 def _compare_numbers(expected: Node, given: Node, context: Context) -> Comparison:
     pairs = [(expected, given)]
-    if expected.op == given.op == "call" and expected.text == given.text == "mod":
+    if is_congruence(expected) and is_congruence(given):
         pairs.append((expected.args[-1], given.args[-1]))
     elif _is_dashed(expected) and _is_dashed(given):
         pairs = list(zip(expected.args, given.args, strict=True))
     else:
-        return compare_values(expected, given, context)
+        outcome = compare_values(expected, given, context)
+        is_range = _is_dashed(expected) or (_is_dashed(given) and expected.op == "neg")
+        return (
+            differ("a range is no difference", certain=False)
+            if is_range and outcome.equal
+            else outcome
+        )
     return all_of(compare_values(*pair, context) for pair in pairs)
 
 
@@ -168,6 +175,9 @@ def _mind_words(
         if all(any(stem in context.lowered for stem in side) for side in (ours, theirs)):
             return differ("different things are counted", certain=False)
         return doubted(outcome, "the words beside the values differ")
-    if len(theirs - ours) > 2:
+    has_stray_unit = (ours and offered.unit and not wanted.unit) or (
+        theirs and wanted.unit and not offered.unit
+    )
+    if has_stray_unit or len(theirs - ours) > 2:
         return doubted(outcome, "words beside the value were passed over")
     return outcome

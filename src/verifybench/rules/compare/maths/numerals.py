@@ -43,9 +43,13 @@ class _Time(NamedTuple):
 
 
 def compare_numerals(expected: str, given: str, context: Context) -> Comparison | None:
-    """None unless one of the answers names its base or is a time, or the question does."""
+    """For answers that differ as written. None unless they or the question show such digits."""
     if len(expected) > _MAX_LENGTH or len(given) > _MAX_LENGTH:
         return None
+    if expected.isdigit() and given.isdigit() and context.asks(Cue.DIGIT_STRING):
+        return differ(
+            "the strings of digits differ", certain=expected.lstrip("0") != given.lstrip("0")
+        )
     is_marked = _MIGHT_BE_ONE.search(expected) or _MIGHT_BE_ONE.search(given)
     has_letter_digits = ("base" in context.lowered or "hex" in context.lowered) and bool(
         _LARGE_BASE.search(context.lowered)

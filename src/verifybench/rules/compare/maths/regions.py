@@ -11,7 +11,13 @@ from typing import Literal, NamedTuple
 from flint import fmpq
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.balls import UndefinedError, magnitude, midpoint, sign
+from verifybench.rules.compare.maths.balls import (
+    UndefinedError,
+    magnitude,
+    may_be_zero,
+    midpoint,
+    sign,
+)
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.evaluate import SIGNS_THAT_HOLD, Point, infinity, settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
@@ -20,7 +26,6 @@ from verifybench.rules.compare.maths.outcomes import all_of
 from verifybench.rules.compare.maths.sampling import generic_point
 from verifybench.rules.compare.maths.shapes import is_inequality, is_name
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
-from verifybench.rules.limits import MAX_VALUES
 from verifybench.rules.notation.tree import (
     Node,
     difference,
@@ -32,6 +37,7 @@ from verifybench.rules.notation.tree import (
 
 _SAME_SET = agree("the same set of numbers")
 _OTHER_SET = differ("the sets of numbers differ")
+_MAX_END_BITS = 200
 _ZERO = integer(0)
 
 
@@ -54,7 +60,6 @@ _DOMAINS: dict[str, Region] = {
     "R+": Cut(_ZERO, (1,)),
     "R*": Cut(_ZERO, (-1, 1)),
 }
-_LEAST_INTEGERS = {"Z": None, "N": 0, "Z+": 1}
 
 
 class _NotARegionError(Exception):
@@ -119,32 +124,32 @@ def _has_idle_part(offered: Region, wanted: Region, context: Context) -> bool:
     return False
 
 
-def whole_members(node: Node, domain: str, context: Context) -> Node | None:
-    """The set of the integers that meet a condition, if they are few."""
+def compare_whole_members(
+    expected: Node, given: Node, least: tuple[int | None, int | None], context: Context
+) -> Comparison | None:
+    """Compare just the integers in each, from its `least` on. None if they can't be listed."""
     try:
-        region = _region(node, next(iter(subjects(node)), None), context)
-        values = {cut.at: settle(cut.at, context.budget) for cut in _cuts(region)}
+        regions = [
+            _region(side, next(iter(subjects(side)), None), context) for side in (expected, given)
+        ]
+        values = {cut.at: settle(cut.at, context.budget) for side in regions for cut in _cuts(side)}
     except (_NotARegionError, UndefinedError):
         return None
-    if (
-        domain not in _LEAST_INTEGERS
-        or not values
-        or any(abs(magnitude(v)) > 60 for v in values.values() if v != 0)
+    if any(
+        abs(magnitude(value)) > _MAX_END_BITS for value in values.values() if not may_be_zero(value)
     ):
         return None
     ends = {at: midpoint(value) for at, value in values.items()}
-    least = _LEAST_INTEGERS[domain]
-    low = int(min(ends.values()).floor()) - 1 if least is None else least
-    high = max(int(max(ends.values()).ceil()) + 1, low)
-    if high - low > MAX_VALUES:
-        return None
-    context.budget.spend((high - low) * len(list(_cuts(region))))
-    found = [n for n in range(low, high + 1) if _contains(region, ends, n)]
-    if high in found or (least is None and low in found):
-        return None
-    return Node(
-        "set", tuple([integer(n) if n >= 0 else Node("neg", (integer(-n),)) for n in found])
+    # Membership can change only next to an end.
+    probes = {
+        int(end.floor()) + step for end in (*ends.values(), fmpq(0)) for step in (-1, 0, 1, 2)
+    }
+    context.budget.spend(len(probes) * sum(1 for side in regions for _ in _cuts(side)))
+    ours, theirs = (
+        [n for n in probes if (low is None or n >= low) and _contains(region, ends, n)]
+        for region, low in zip(regions, least, strict=True)
     )
+    return agree("the same whole numbers") if ours == theirs else differ("the whole numbers differ")
 
 
 def _region(node: Node, subject: Node | None, context: Context) -> Region:
@@ -176,7 +181,7 @@ def _region(node: Node, subject: Node | None, context: Context) -> Region:
     if node.op == "without" or (is_minus and node.args[1].args[0].op in ("set", "brackets")):
         removed = node.args[1].args if is_minus else node.args[1:]
         return Combined("all", (*parts(node.args[:1]), Combined("none", parts(removed))))
-    if node.op == "domain" and node.text in _DOMAINS:
+    if node.op in ("domain", "symbol") and node.text in _DOMAINS:
         return _DOMAINS[node.text]
     return _cut(node, (0,))
 

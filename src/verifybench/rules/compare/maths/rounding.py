@@ -16,6 +16,7 @@ from verifybench.rules.notation.tree import Node, digits_and_exponent, integer, 
 MIN_SIGNIFICANT_DIGITS = 3
 _ROUNDED = agree("one is the other, correctly rounded")
 _NEAR = fmpq(1, 100)
+_FLOAT_ERROR = fmpq(1, 10**15)
 _TEN = fmpq(10)
 
 
@@ -91,6 +92,13 @@ def _as_rounding(
     ):
         exponent, last_digit = -places, _TEN**-places
     if 2 * error > last_digit:
+        if (
+            not is_given
+            and _is_float(number)
+            and not _is_float(other)
+            and error < abs(value) * _FLOAT_ERROR
+        ):
+            return agree("the same but for the reference's floating-point error", certain=False)
         is_near = number.op == "decimal" and error <= abs(value) * _NEAR
         return differ("close, but not a correct rounding", certain=False) if is_near else None
     figures = context.figures()
@@ -98,15 +106,32 @@ def _as_rounding(
         # Asked to round, the answer must: only the reference may be the longer one.
         return _ROUNDED if is_given else doubted(_ROUNDED, "the question asks for it rounded")
     if number.op == "integer":
-        return None if is_given else differ("the reference may be rounded", certain=False)
+        may_be_rounded = not is_given and len(digits) >= MIN_SIGNIFICANT_DIGITS
+        return differ("the reference may be rounded", certain=False) if may_be_rounded else None
     too_few = is_given and (-exponent < (places or -exponent) or len(digits) < (figures or 0))
     if too_few or len(digits) < MIN_SIGNIFICANT_DIGITS:
         return differ("rounded to too few digits", certain=False)
-    if is_given and exponent > 0 and _is_whole(other):
+    if is_given and exponent > 0 and value.q == 1 and _is_written_out(other):
         return differ("a whole number must be given exactly", certain=False)
+    if len(digits.rstrip("0")) == 1 and value.q != 1:
+        return doubted(_ROUNDED, "to a round number")
     if is_given and places is None and context.asks(Cue.EXACT):
         return doubted(_ROUNDED, "the question asks for an exact value")
     return _ROUNDED
+
+
+def _is_float(node: Node) -> bool:
+    """Whether this has the 16 or 17 digits that a program prints for an inexact result."""
+    number = _literal(node)
+    if number is None or number.op != "decimal":
+        return False
+    return len(digits_and_exponent(number)[0]) in (16, 17)
+
+
+def _is_written_out(node: Node) -> bool:
+    """Whether this is a number with every digit down to the units."""
+    number = _literal(node)
+    return number is not None and digits_and_exponent(number)[1] <= 0
 
 
 def _is_whole(node: Node) -> bool:

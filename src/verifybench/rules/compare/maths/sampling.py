@@ -1,10 +1,13 @@
 """Choose the points at which two formulas are compared. They depend on the answers alone."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from flint import fmpq
 
-from verifybench.rules.compare.maths.evaluate import number_value, scatter
+from verifybench.rules.compare.maths.balls import UndefinedError, Value
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.evaluate import Point, number_value, scatter, settle
 from verifybench.rules.notation.tree import Node, variables, walk
 
 _STEPS = frozenset({"floor", "ceil", "mod", "gcd", "lcm", "factorial2"})
@@ -13,6 +16,8 @@ _KINKS = _STEPS | {"abs", "sign", "min", "max"}
 _WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 _SMOOTH = _WAVES | {"sinh", "cosh", "tanh", "exp", "factorial", "binom", "perm", "gamma"}
 _COUNTERS = frozenset("nkmN")
+_PHYSICAL_POINTS = 16
+_MAX_PERIOD = 64
 _MAX_THRESHOLDS = 6
 _MAX_SIGNED_VARIABLES = 5
 
@@ -23,11 +28,16 @@ def generic_point(names: Iterable[str], seed: object, low: int = 1, span: int = 
     return {name: low + span * scatter(seed, name) for name in names}
 
 
-def samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
+def samples(tree: Node, names: set[str], context: Context) -> Iterator[Point]:
     """Two points if the expression is smooth; more on each side of wherever it may turn."""
+    seed = context.seed
     calls, whole, branches = _survey(tree)
     whole &= names
-    if calls & _STEPS or (calls & _WAVES and any(part.text == "pi" for part in walk(tree))):
+    if (
+        calls & _STEPS
+        or "cases" in calls
+        or (calls & _WAVES and any(part.text == "pi" for part in walk(tree)))
+    ):
         whole |= names & _COUNTERS
 
     def draw(round_: object, low: int, span: int) -> Sample:
@@ -53,8 +63,25 @@ def samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
         point = {name: pool[int(scatter(seed, round_, name).p) // 2 % len(pool)] for name in names}
         point[ordered[round_ % len(ordered)]] = landmark
         yield point | {name: fmpq(point[name].floor()) for name in whole}
+    for turn in _turning_points(tree, context) if turns else ():
+        for name in ordered[:_MAX_SIGNED_VARIABLES]:
+            if name not in whole:
+                yield {**draw(0, 1, 2), name: turn}
     if turns and len(names) > 1:
         yield dict.fromkeys(names, fmpq(3))
+
+
+def is_smooth_but_for_roots(tree: Node) -> bool:
+    return _survey(tree)[0] <= _SMOOTH | {"root"}
+
+
+def physical_samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
+    """Points at which every length is positive and every angle is acute."""
+    angles = set().union(*(variables(part) for part in walk(tree) if part.text in _WAVES))
+    far = max(_landmarks(tree, seed, exhaustive=False), default=fmpq(3))
+    for round_ in range(_PHYSICAL_POINTS):
+        point = generic_point(names, (seed, "physical", round_), 0, 1)
+        yield point | {name: point[name] * far for name in names - angles if round_ % 2}
 
 
 def _survey(tree: Node) -> tuple[set[str], set[str], bool]:
@@ -78,6 +105,16 @@ def _survey(tree: Node) -> tuple[set[str], set[str], bool]:
     return calls, whole, branches
 
 
+def _turning_points(tree: Node, context: Context) -> list[Value]:
+    """The values at which one case gives way to another."""
+    sides = [side for part in walk(tree) if part.op == "relation" for side in part.args]
+    found = []
+    for side in dict.fromkeys(side for side in sides if not variables(side)):
+        with suppress(UndefinedError):
+            found.append(settle(side, context.budget))
+    return found
+
+
 def _landmarks(tree: Node, seed: str, *, exhaustive: bool) -> list[fmpq]:
     """Values beyond the numbers in the expression, and if `exhaustive`, at and between them."""
     written = {number_value(node) for node in walk(tree) if node.op in ("integer", "decimal")}
@@ -89,4 +126,6 @@ def _landmarks(tree: Node, seed: str, *, exhaustive: bool) -> list[fmpq]:
     values += [value + shift for value in thresholds for shift in (-nudge / 2, 0, nudge / 2)]
     values += [fmpq(1), fmpq(2), fmpq(1, 2), fmpq(3, 2), nudge / 16, 1 - nudge / 16, 2 + nudge / 16]
     values += [1 / (value + nudge) for value in thresholds]
-    return [*values, *(-value for value in values), *map(fmpq, (0, *range(3, 13), 30, 97))]
+    # Whole numbers through one period of the likes of ⌊n/17⌋.
+    period = max([12, *(int(value.floor()) for value in thresholds if value <= _MAX_PERIOD)])
+    return [*values, *(-value for value in values), *map(fmpq, (0, *range(3, period + 3), 97))]

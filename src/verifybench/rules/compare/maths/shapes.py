@@ -21,6 +21,11 @@ def is_equation(node: Node) -> bool:
     return node.op == "relation" and not node.text.strip("=~ ")
 
 
+def is_congruence(node: Node) -> bool:
+    """Whether this is the right side of one: a remainder and its modulus."""
+    return node.op == "call" and node.text == "mod"
+
+
 def is_inequality(node: Node) -> bool:
     return node.op == "relation" and INEQUALITIES.issuperset(node.text.split())
 

@@ -1,10 +1,13 @@
 """Bring a tree into one form for each way of listing, naming and qualifying values."""
 
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.series import without_ellipses
 from verifybench.rules.compare.maths.shapes import (
     as_assignment,
+    is_congruence,
     is_equation,
     is_inequality,
     is_name,
@@ -13,11 +16,14 @@ from verifybench.rules.compare.maths.shapes import (
     named,
 )
 from verifybench.rules.limits import MAX_VALUES, OverLimitError
-from verifybench.rules.notation.tree import Node, integer, rewrite, symbol, variables, walk
+from verifybench.rules.notation.tree import Node, call, integer, rewrite, symbol, variables, walk
 
 _NEEDS_TIDYING = frozenset(
     {"list", "set", "builder", "qualified", "pm", "mp", "matrix", "brackets", "relation"}
 )
+
+_DISTRIBUTED = frozenset({"mul", "div", "neg", "pow", "quantity"})
+_DIMENSIONS = frozenset({"mul", "integer", "decimal"})
 
 
 class Answer(NamedTuple):
@@ -26,13 +32,17 @@ class Answer(NamedTuple):
     """The domain of each variable that a remark such as "k ∈ Z" is about."""
 
 
-def tidy(tree: Node, *, linked_signs: bool = False) -> Answer:
+def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
     """With `linked_signs`, every ± in a value takes the same sign, as it does beside a ∓."""
     ops = {node.op for node in walk(tree)}
     declared: dict[str, str] = {}
+    if "ellipsis" in ops:
+        tree = without_ellipses(tree, context)
+    if tree.op == "mul" and ops <= _DIMENSIONS and context.asks(Cue.DIMENSIONS):
+        return Answer(Node("list", tree.args, ","), declared)
     if ops.isdisjoint(_NEEDS_TIDYING):
         return Answer(tree, declared)
-    if "matrix" in ops or "brackets" in ops:
+    if ("matrix" in ops or "brackets" in ops) and _has_scaled_array(tree):
         tree = rewrite(tree, _distribute)
     tree = _tidy(tree, declared)
     if "pm" in ops or "mp" in ops:
@@ -42,6 +52,11 @@ def tidy(tree: Node, *, linked_signs: bool = False) -> Answer:
 
 def members(node: Node) -> tuple[Node, ...]:
     return node.args if node.op in ("list", "set") else (node,)
+
+
+def _keep_within_limit(values: int) -> None:
+    if values > MAX_VALUES:
+        raise OverLimitError("an answer stands for too many values")
 
 
 def _listing(items: list[Node], joiner: str = ",") -> Node:
@@ -60,8 +75,8 @@ def _tidy(node: Node, declared: dict[str, str]) -> Node:
         return Node("qualified", (value, _listing(kept))) if kept else value
     if node.op == "list":
         return _tidy_list(node, declared)
-    if node.op == "set":
-        return Node("set", tuple(_without_ellipsis(list(node.args))))
+    if node.op == "call" and node.text == "permutations":
+        return _permutations(node.args)
     if node.op == "union":
         parts = tuple([_tidy(part, declared) for part in node.args])
         if all(part.op == "set" for part in parts):
@@ -91,7 +106,7 @@ def _declares(node: Node, declared: dict[str, str]) -> bool:
 
 
 def _tidy_list(node: Node, declared: dict[str, str]) -> Node:
-    items = _without_ellipsis([_tidy(item, declared) for item in node.args])
+    items = _with_shared_modulus([_tidy(item, declared) for item in node.args])
     # A remark ends the list, perhaps after more of its variables: "a, b ∈ R".
     while len(items) > 1 and items[-1].op == "relation":
         earlier = set().union(*map(variables, items[:-1]))
@@ -111,6 +126,25 @@ def _tidy_list(node: Node, declared: dict[str, str]) -> Node:
     return _as_cases(items) or _listing(items, node.text)
 
 
+def _with_shared_modulus(items: list[Node]) -> list[Node]:
+    """Read "n ≡ 0, 1 (mod 4)" as two congruences."""
+    first, *middle, last = items
+    if not (is_congruence(last) and is_equation(first)) or is_congruence(first.args[-1]):
+        return items
+    values = [first.args[-1], *middle, last.args[0]]
+    return [named(first.args[0], call("mod", value, last.args[1])) for value in values]
+
+
+def _permutations(tuples: tuple[Node, ...]) -> Node:
+    found: list[Node] = []
+    for item in tuples:
+        values = item.args[-1] if is_equation(item) else item
+        for order in permutations(values.args) if values.op == "brackets" else [values.args]:
+            found.append(values._replace(args=order))
+            _keep_within_limit(len(found))
+    return _listing([*dict.fromkeys(found)], "or")
+
+
 def _with_restriction(items: list[Node]) -> Node | None:
     """Read "y = 1/x, x > 0" as a formula and its condition."""
     first, *rest = items
@@ -124,8 +158,21 @@ def _with_restriction(items: list[Node]) -> Node | None:
     return None
 
 
+def _with_first_term_as_case(items: list[Node]) -> list[Node]:
+    """Write the a₁ = 2 of "a₁ = 2, aₙ = 2n - 1 for n ≥ 2" as aₙ = 2 for n = 1."""
+    if len(items) != 2 or items[1].op != "qualified":
+        return items
+    first, general = items[0], items[1].args[0]
+    sequence, _, index = name_of(first).partition("_")
+    if not index.isdigit() or name_of(general) != f"{sequence}_n":
+        return items
+    case = named(general.args[0], first.args[-1]), named(symbol("n"), integer(index))
+    return [Node("qualified", case), items[1]]
+
+
 def _as_cases(items: list[Node]) -> Node | None:
     """Read "1 if x > 0, 0 otherwise" as one function."""
+    items = _with_first_term_as_case(items)
     if len(items) < 2 or any(item.op != "qualified" for item in items):
         return None
     parts, name = [], None
@@ -142,36 +189,20 @@ def _as_cases(items: list[Node]) -> Node | None:
     return named(name, cases) if name else cases
 
 
-def _without_ellipsis(items: list[Node]) -> list[Node]:
-    """Write out "1, 3, ..., 9"."""
-    if Node("ellipsis") not in items[1:-1]:
-        return items
-    at = items.index(Node("ellipsis"), 1)
-    before, last = [_small_integer(item) for item in items[:at]], _small_integer(items[at + 1])
-    known = [number for number in before if number is not None]
-    if last is None or len(known) < len(before):
-        return items
-    step = known[1] - known[0] if len(known) > 1 else 1
-    run = range(known[0], last, step or 1)
-    if list(run[:at]) != known or (last - known[0]) % (step or 1) or len(run) > MAX_VALUES:
-        return items
-    written = [integer(n) if n >= 0 else Node("neg", (integer(-n),)) for n in run]
-    return written + items[at + 1 :]
-
-
-def _small_integer(node: Node) -> int | None:
-    if node.op == "neg":
-        size = _small_integer(node.args[0])
-        return None if size is None else -size
-    is_small = node.op == "integer" and node.text.isdigit() and len(node.text) < 10
-    return int(node.text) if is_small else None
+def _has_scaled_array(tree: Node) -> bool:
+    return any(
+        arg.op in ("matrix", "brackets")
+        for node in walk(tree)
+        if node.op in _DISTRIBUTED or node.op == "add"
+        for arg in node.args
+    )
 
 
 def _distribute(node: Node) -> Node:
     """Take a factor, a sign or a unit into the matrix or tuple that it stands beside."""
     if node.op == "add":
         return _vector_sum(node)
-    if node.op not in ("mul", "div", "neg", "pow", "quantity"):
+    if node.op not in _DISTRIBUTED:
         return node
     places = [at for at, arg in enumerate(node.args) if arg.op in ("matrix", "brackets")]
     if len(places) != 1 or (node.op in ("div", "pow") and places != [0]):
@@ -191,8 +222,8 @@ def _distribute(node: Node) -> Node:
             return entry._replace(args=tuple(map(each, entry.args)))
         return node._replace(args=(*node.args[:at], entry, *node.args[at + 1 :]))
 
-    if len(walk(whole)) * len(walk(node)) > MAX_VALUES**2:
-        raise OverLimitError("an answer stands for too many values")
+    size = len(walk(whole))
+    _keep_within_limit(size * (len(walk(node)) - size) // 16)
     return each(whole)
 
 
@@ -214,7 +245,9 @@ def _vector_sum(node: Node) -> Node:
 def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
     if node.op in ("list", "set"):
         chosen = [_with_signs_chosen(item, linked=linked) for item in node.args]
-        if node.op == "list" and len(set(map(name_of, node.args)) - {""}) == len(node.args):
+        if node.op == "list" and len(
+            {name_of(item).partition("_")[0] for item in node.args} - {""}
+        ) == len(node.args):
             # x = ±1, y = ±2 is one value with two parts.
             return _listing(_sign_choices(node, linked=linked), "or")
         items = [
@@ -222,8 +255,7 @@ def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
             for item, new in zip(node.args, chosen, strict=True)
             for part in (members(new) if new != item and item.op not in ("list", "set") else (new,))
         ]
-        if len(items) > MAX_VALUES:
-            raise OverLimitError("an answer stands for too many values")
+        _keep_within_limit(len(items))
         return node._replace(args=tuple(items))
     return _listing(_sign_choices(node, linked=linked), "," if node.text == "!=" else "or")
 
@@ -234,8 +266,7 @@ def _sign_choices(node: Node, *, linked: bool) -> list[Node]:
     if count == 0:
         return [node]
     total = 2 if linked else 2**count
-    if total > MAX_VALUES or total * len(parts) > MAX_VALUES * 16:
-        raise OverLimitError("an answer stands for too many values")
+    _keep_within_limit(total * (1 + len(parts) // 16))
     choices = (
         [(True,) * count, (False,) * count] if linked else product((True, False), repeat=count)
     )

@@ -1,0 +1,59 @@
+"""Write out what an ellipsis leaves to the reader: "1, 3, ..., 9" and "1 + 2 + ... + n"."""
+
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.formulas import compare_exactly
+from verifybench.rules.limits import MAX_VALUES
+from verifybench.rules.notation.tree import Node, integer, rewrite, substitute, symbol, variables
+
+_ELLIPSIS = Node("ellipsis")
+_INDEX = symbol("the index")
+_COUNTERS = frozenset("nkmN")
+
+
+def without_ellipses(tree: Node, context: Context) -> Node:
+    def written_out(node: Node) -> Node:
+        if _ELLIPSIS not in node.args[1:-1]:
+            return node
+        if node.op in ("list", "set", "brackets"):
+            return node._replace(args=_progression(node.args))
+        return _series(node, context) if node.op in ("add", "mul") else node
+
+    return rewrite(tree, written_out)
+
+
+def _progression(items: tuple[Node, ...]) -> tuple[Node, ...]:
+    at = items.index(_ELLIPSIS, 1)
+    known = [number for item in items[:at] if (number := _small_integer(item)) is not None]
+    last = _small_integer(items[at + 1])
+    if last is None or len(known) < at:
+        return items
+    step = known[1] - known[0] if at > 1 else 1
+    if not step or (last - known[0]) % step:
+        return items
+    run = range(known[0], last, step)
+    if list(run[:at]) != known or len(run) > MAX_VALUES:
+        return items
+    return (*map(integer, run), *items[at + 1 :])
+
+
+def _small_integer(node: Node) -> int | None:
+    if node.op == "neg":
+        size = _small_integer(node.args[0])
+        return None if size is None else -size
+    is_small = node.op == "integer" and node.text.isdigit() and len(node.text) < 10
+    return int(node.text) if is_small else None
+
+
+def _series(node: Node, context: Context) -> Node:
+    """A sum or product whose last term, at some first values of n, gives its opening terms."""
+    *opening, gap, last = node.args
+    counters = variables(last) & _COUNTERS
+    if gap != _ELLIPSIS or len(counters) != 1:
+        return node
+    (counter,) = counters
+    for first in (1, 0, 2):
+        terms = (substitute(last, {counter: integer(first + at)}) for at in range(len(opening)))
+        if all(compare_exactly(a, b, context).equal for a, b in zip(opening, terms, strict=True)):
+            parts = (_INDEX, substitute(last, {counter: _INDEX}), integer(first), symbol(counter))
+            return Node("big", parts, "sum" if node.op == "add" else "prod")
+    return node

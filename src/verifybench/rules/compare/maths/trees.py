@@ -1,0 +1,105 @@
+"""Compare two whole trees, with the domains and free choices that hold across all their parts."""
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.answers import compare
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.families import compare_families
+from verifybench.rules.compare.maths.outcomes import doubted
+from verifybench.rules.compare.maths.regions import compare_whole_members, is_region, subjects
+from verifybench.rules.compare.maths.tidy import Answer, members, tidy
+from verifybench.rules.compare.outcomes import IDENTICAL, differ
+from verifybench.rules.notation.tree import Node, integer, walk
+
+_LEAST_INTEGER = {"Z": None, "N": 0, "Z+": 1}
+
+
+def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
+    if expected == given:
+        return IDENTICAL
+    ours, theirs = tidy(expected, context), tidy(given, context)
+    if ours.declared or theirs.declared:
+        ours, theirs = _with_positive_subject(ours), _with_positive_subject(theirs)
+        if outcome := _compare_as_declared(ours, theirs, context):
+            return outcome
+    outcome = compare(ours.tree, theirs.tree, context)
+    if not outcome.equal:
+        outcome = (
+            _with_linked_signs(expected, given, ours, theirs, context)
+            or _as_the_question_restricts(ours, theirs, context)
+            or compare_families(ours, theirs, context)
+            or outcome
+        )
+    wanted, offered = set(ours.declared.values()), set(theirs.declared.values())
+    if (
+        outcome.equal
+        and wanted
+        and offered
+        and wanted.isdisjoint(offered)
+        and wanted | offered != {"N", "Z+"}
+    ):
+        return differ("a variable ranges over different sets", certain=False)
+    return outcome
+
+
+def _domain(answer: Answer) -> str:
+    """The set declared for the variable that the answer bounds."""
+    bounded = subjects(answer.tree)[:1] if is_region(answer.tree) else []
+    return next((answer.declared.get(subject.text, "R") for subject in bounded), "R")
+
+
+def _with_positive_subject(answer: Answer) -> Answer:
+    if _domain(answer) != "R+":
+        return answer
+    positive = Node("relation", (subjects(answer.tree)[0], integer(0)), ">")
+    return Answer(Node("intersect", (answer.tree, positive)), {})
+
+
+def _compare_as_declared(ours: Answer, theirs: Answer, context: Context) -> Comparison | None:
+    """Answers such as {n ∈ Z : 0 < n < 4}, which hold whole numbers only."""
+    domains = _domain(ours), _domain(theirs)
+    if _LEAST_INTEGER.keys().isdisjoint(domains):
+        return None
+    least = _LEAST_INTEGER.get(domains[0]), _LEAST_INTEGER.get(domains[1])
+    if "R" not in domains:
+        return compare_whole_members(ours.tree, theirs.tree, least, context)
+    other = ours.tree if domains[0] == "R" else theirs.tree
+    if all(map(_is_whole, members(other))):
+        return compare_whole_members(ours.tree, theirs.tree, least, context)
+    # "n ≥ 2" may leave it unsaid that n is whole; an interval does not.
+    outcome = compare(ours.tree, theirs.tree, context)
+    if outcome.equal and not {subject.text for subject in subjects(other)} & set("nkmN"):
+        return differ("only one keeps to whole numbers", certain=False)
+    return doubted(outcome, "only one says that the numbers are whole")
+
+
+def _is_whole(node: Node) -> bool:
+    node = node.args[-1] if node.text == "=" else node
+    node = node.args[0] if node.op == "neg" else node
+    return node.op == "integer" and node.text.isdigit()
+
+
+def _as_the_question_restricts(ours: Answer, theirs: Answer, context: Context) -> Comparison | None:
+    """Where the question is about integers, n > 2 is n ≥ 3."""
+    sides = ours.tree, theirs.tree
+    if not any(map(is_region, sides)) or not context.asks(Cue.WHOLE_NUMBERS):
+        return None
+    if not all(
+        is_region(side) or (side.args and all(map(_is_whole, members(side)))) for side in sides
+    ):
+        return None
+    least = 1 if "positive" in context.request else None
+    outcome = compare_whole_members(*sides, (least, least), context)
+    return doubted(outcome, "they are written otherwise") if outcome and outcome.equal else None
+
+
+def _with_linked_signs(
+    expected: Node, given: Node, ours: Answer, theirs: Answer, context: Context
+) -> Comparison | None:
+    """(±1, ±2) is four points, or to some writers two."""
+    if "list" not in (ours.tree.op, theirs.tree.op):
+        return None
+    if all(sum(node.op == "pm" for node in walk(side)) < 2 for side in (expected, given)):
+        return None
+    wanted, offered = (tidy(side, context, linked_signs=True).tree for side in (expected, given))
+    outcome = compare(wanted, offered, context)
+    return doubted(outcome, "only if the ± signs go together") if outcome.equal else None
