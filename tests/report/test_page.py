@@ -211,6 +211,13 @@ def test_the_page_keeps_to_its_size_whatever_the_rows(tmp_path, monkeypatch, fil
     assert "left out to keep the page small" in page.text
 
 
+def test_a_large_section_gets_the_room_that_a_small_one_leaves(tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "MAX_BYTES", 200_000)
+    large = make_run(tmp_path / "large", ordered(*["+r"] * 40), [GOOD])
+    small = make_run(tmp_path / "small", ordered("-a"), [GOOD])
+    assert len(facts(page_on(large, small))) == 41
+
+
 def test_an_audit_leads_with_what_to_act_on(tmp_path):
     rows = ordered("?ar", "?rr", question="One", source="x")
     rows += ordered("?ar", "?ra", "?af", question="Two", source="y")

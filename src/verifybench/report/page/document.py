@@ -8,7 +8,7 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -37,7 +37,9 @@ def write_report(runs: Sequence[Run], path: Path) -> list[str]:
 
     Returns a sentence on each unfinished verifier that was left out. The page says the same.
     """
-    check_report_path(path)
+    # No browser would open another name, and it may be one of the user's data files.
+    if path.suffix.lower() not in _SUFFIXES:
+        raise ConfigError(f"The report is a web page, so {path} must end in .html.")
     joined, left_out = join(runs)
     sections = [section_on(run, f"data-{number}") for number, run in enumerate(joined, 1)]
     style, script = "\n".join(map(_asset, _STYLESHEETS)), _asset("page/browser.js")
@@ -52,31 +54,20 @@ def write_report(runs: Sequence[Run], path: Path) -> list[str]:
         version=__version__,
     )
     # The figures come first. The rows get what is left, and wait in a file until they are counted.
-    bare = page(rows=[_Rows(0, iter(()))] * len(sections))
-    budget = max(0, MAX_BYTES - sum(len(chunk.encode()) for chunk in bare)) // len(sections)
+    rows = {section.anchor: _Rows(0, iter(())) for section in sections}
+    budget = max(0, MAX_BYTES - sum(len(chunk.encode()) for chunk in page(rows=rows)))
     with replacing(path) as file, ExitStack() as stack:
-        spools = [
-            stack.enter_context(TemporaryFile("w+", encoding="utf-8", dir=path.parent))
-            for _ in sections
-        ]
-        rows = [_spooled(one.rows(budget), to) for one, to in zip(sections, spools, strict=True)]
+        # Small sections go first, so that larger ones get what they leave.
+        for done, section in enumerate(sorted(sections, key=lambda one: one.census.total)):
+            spool = stack.enter_context(TemporaryFile(dir=path.parent))
+            count = 0
+            for html in section.rows(budget // (len(sections) - done)):
+                budget -= spool.write(html)
+                count += 1
+            spool.seek(0)
+            rows[section.anchor] = _Rows(count, (Markup(line.decode()) for line in spool))
         file.writelines(chunk.encode() for chunk in page(rows=rows))
     return left_out
-
-
-def check_report_path(path: Path) -> None:
-    """Refuse a name that no browser would open, and that may be one of the user's data files."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise ConfigError(f"The report is a web page, so {path} must end in .html.")
-
-
-def _spooled(rows: Iterator[str], spool: IO[str]) -> _Rows:
-    count = 0
-    for html in rows:
-        spool.write(html)
-        count += 1
-    spool.seek(0)
-    return _Rows(count, map(Markup, spool))
 
 
 def _asset(name: str) -> str:

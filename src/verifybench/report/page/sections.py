@@ -36,7 +36,7 @@ class Section:
     reward_threshold: float | None = None
     """An audit's. None for labelled rows."""
 
-    def rows(self, budget: int) -> Iterator[str]:
+    def rows(self, budget: int) -> Iterator[bytes]:
         """The HTML of as many rows of interest as there is room for in `budget` bytes."""
         mean_length = self.run.rows_path.stat().st_size // self.run.data.row_count
         least = _BYTES_A_ROW + _BYTES_A_VERDICT * len(self.run.verifiers)
@@ -48,11 +48,11 @@ class Section:
             if number in waiting:
                 # What one row leaves of its share goes to those after it.
                 if html := self._fitted(number, row, results, budget // len(waiting)):
-                    budget -= len(html.encode())
+                    budget -= len(html)
                     yield html
                 waiting.remove(number)
 
-    def _fitted(self, number: int, row: Row, results: Results, share: int) -> str | None:
+    def _fitted(self, number: int, row: Row, results: Results, share: int) -> bytes | None:
         """Cut the row's texts shorter and shorter until it fits."""
         render = partial(
             template("row").render,
@@ -64,8 +64,8 @@ class Section:
         )
         room = min(share // _BYTES_A_CHARACTER, _MOST_ROOM)
         while room >= _LEAST_ROOM:
-            html = render(room=room)
-            if (size := len(html.encode())) <= share:
+            html = render(room=room).encode()
+            if (size := len(html)) <= share:
                 return html
             room = min(room // 2, max(_LEAST_ROOM, room * share // size))
         return None
