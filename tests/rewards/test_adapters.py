@@ -158,7 +158,7 @@ def test_a_used_reward_works_in_threads_a_fork_and_a_pickle(tmp_path):
         list(threads.map(check, [reward] * 32))
     child = multiprocessing.get_context("fork").Process(target=check)
     child.start()
-    child.join(120)
+    child.join(60)
     child.kill()
     assert child.exitcode == 0
     check()

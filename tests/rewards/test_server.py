@@ -14,6 +14,7 @@ from support.commands import run, wait_until
 from support.reward_server import reward_server
 from support.scripted_server import error, reply
 
+from verifybench.cli.serve import serve
 from verifybench.core.errors import ConfigError
 from verifybench.rewards.server.credentials import token_for
 
@@ -232,6 +233,13 @@ def test_only_loopback_goes_without_a_token(host, monkeypatch, tmp_path):
     assert token_for(host, file) == "test-token"
 
 
+def test_the_command_refuses_before_it_binds(monkeypatch):
+    monkeypatch.delenv("VERIFYBENCH_TOKEN", raising=False)
+    monkeypatch.setattr("verifybench.cli.serve.Listener", lambda *_: pytest.fail("It would bind."))
+    with pytest.raises(ConfigError, match="needs a token"):
+        serve(host="0.0.0.0")
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -262,7 +270,7 @@ def test_a_judges_trouble_and_overload(scripted):
     judge = scripted(script)
     arguments = ["-v", "judge:m", "--base-url", judge.url, "--concurrency", 2]
     with (
-        reward_server(*arguments, "--max-pending", 4, "--max-seconds", 6) as server,
+        reward_server(*arguments, "--max-pending", 4, "--max-seconds", 10) as server,
         ThreadPoolExecutor() as threads,
     ):
         results = ask("cut-off", "fine").json()["results"]

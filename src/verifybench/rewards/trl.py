@@ -20,7 +20,7 @@ from verifybench.rewards.rollout import (
 
 _LogColumn = Callable[[str, list[Any]], None]
 
-_last_logged: tuple[object, object] = (None, None)
+_last_logged: tuple[int, object] = (0, None)
 
 
 class Reward:
@@ -139,9 +139,10 @@ def _unseen_thinking(
 def _log_references(log: _LogColumn, batch: object, references: Sequence[object]) -> None:
     """Add the column that `audit` needs, once: a second copy would shift TRL's rows."""
     global _last_logged
-    if _last_logged[0] == log and _last_logged[1] is batch:
+    # Keeping `log` itself would keep its trainer, and the model, in memory.
+    if _last_logged[0] == hash(log) and _last_logged[1] is batch:
         return
-    _last_logged = (log, batch)
+    _last_logged = (hash(log), batch)
     log("reference", [_as_logged(reference) for reference in references])
 
 
