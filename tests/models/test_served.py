@@ -195,7 +195,8 @@ def test_the_default_limit_gives_way_to_a_short_context(scripted):
 
     server = scripted(script)
     assert model_on(server)(said("a")).text == "4"
-    assert failure_of(model_on(server, max_tokens=8192), said("a")).cause is Cause.CONTEXT_OVERFLOW
+    with pytest.raises(ProviderError, match="Lower max_tokens"):
+        model_on(server, max_tokens=8192)(said("a"))
 
 
 @pytest.mark.parametrize(

@@ -34,8 +34,9 @@ def running_server(log_path):
     skip_without("torch", "transformers", "accelerate", "fastapi", "uvicorn")
     port = free_port()
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", SMALL_MODEL]
-    command += ["--host", "127.0.0.1", "--port", str(port)]
-    variables = os.environ | {"HF_HUB_DISABLE_UPDATE_CHECK": "1"}
+    command += ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
+    # torch's threads spin while they wait for each other, which is ruinous beside other tests.
+    variables = os.environ | {"HF_HUB_DISABLE_UPDATE_CHECK": "1", "OMP_NUM_THREADS": "1"}
     with (
         log_path.open("w") as log,
         subprocess.Popen(command, stdout=log, stderr=log, env=variables) as process,

@@ -89,14 +89,19 @@ class Endpoint(ABC):
             return self._stop(trouble)
         if trouble.cause not in _ROW_CAUSES:
             self._failures_in_a_row += 1
-            is_in_doubt = (
-                (trouble.cause is Cause.REJECTED_REQUEST and not self._has_answered)
-                or (trouble.status is None and not trouble.timed_out)
-                or self._failures_in_a_row >= _FAILURES_BEFORE_DOUBT
-            )
-            if is_in_doubt and (again := self._trial()):
-                return self._stop(again)
+        if self._may_meet_every_row(trouble) and (again := self._trial()):
+            return self._stop(again)
         return FailureError(Failure(trouble.cause, str(trouble)))
+
+    def _may_meet_every_row(self, trouble: TroubleError) -> bool:
+        may_be_a_setting = trouble.cause is Cause.REJECTED_REQUEST or (
+            trouble.cause is Cause.CONTEXT_OVERFLOW and self.settings.max_tokens is not None
+        )
+        return (
+            (may_be_a_setting and not self._has_answered)
+            or (trouble.status is None and not trouble.timed_out)
+            or self._failures_in_a_row >= _FAILURES_BEFORE_DOUBT
+        )
 
     def _trial(self) -> TroubleError | None:
         """Send a request that any working server would soon answer."""

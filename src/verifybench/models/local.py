@@ -1,7 +1,8 @@
 """Models that run in this process, through transformers."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -17,7 +18,7 @@ from verifybench.models.settings import DEFAULT_MAX_TOKENS, ModelSettings
 
 _MESSAGE_LENGTH = 400
 # torch has one random generator for the whole process.
-_generating = threading.Lock()
+_sampling = threading.Lock()
 
 
 class _Loaded(NamedTuple):
@@ -91,18 +92,13 @@ class LocalChat(_Local):
         return super().identity() | self._settings.sampling()
 
     def __call__(self, messages: Sequence[Message], sample: int) -> Reply:
-        import torch
-
         settings, loaded = self._settings, self._loaded.get()
         inputs, length = self._encode(messages, to_continue=True)
         limit = min(settings.max_tokens or DEFAULT_MAX_TOKENS, loaded.context - length)
         options: dict[str, Any] = {"max_new_tokens": limit, "do_sample": bool(settings.temperature)}
         if settings.temperature:
             options |= {"temperature": settings.temperature, "top_p": settings.top_p or 1.0}
-        # The caller may be a trainer, whose random numbers must not change.
-        device = loaded.network.device
-        with _generating, torch.random.fork_rng([device] if device.type == "cuda" else []):
-            torch.manual_seed(int(digest_of([settings.seed, sample, messages])[:15], 16))
+        with _seeded([settings.seed, sample, messages]) if settings.temperature else nullcontext():
             output = loaded.network.generate(
                 inputs["input_ids"], attention_mask=inputs["attention_mask"], **options
             )
@@ -126,6 +122,16 @@ class LocalScorer(_Local):
         with torch.inference_mode():
             outputs = self._loaded.get().network(**inputs).logits[0].float().tolist()
         return scored(outputs, Usage(length), self._settings.model)
+
+
+@contextmanager
+def _seeded(content: object) -> Iterator[None]:
+    """The caller may be a trainer, so its random state is put back afterwards."""
+    import torch
+
+    with _sampling, torch.random.fork_rng(range(torch.cuda.device_count())):
+        torch.manual_seed(int(digest_of(content)[:15], 16))
+        yield
 
 
 def _load(auto_class: str, settings: ModelSettings) -> _Loaded:

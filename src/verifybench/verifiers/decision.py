@@ -13,7 +13,8 @@ _WORD_END = r"(?![^\W_])"
 _CLOSERS = r"""[ \t*_`"'”’)\]}>$]{0,12}"""
 _NOT_A_DECISION = re.compile(
     # "Yes/No", "Yes?", "Yes if it is right", "No clear answer"; but "No because it differs".
-    rf"{_CLOSERS}(?:\?|[/|][ *]*\w|(?!(?:because|since|as|the|it|this)\b)[a-z])|-\w|, (?:if|or|unless)\b",
+    rf"{_CLOSERS}(?:\?|[/|][ *]*\w|(?!(?:because|since|as|the|it|this)\b)[a-z])"
+    r"|-\w|, (?:if|or|unless)\b",
     re.IGNORECASE,
 )
 _AN_ALTERNATIVE = re.compile(r"\b(?:or|otherwise|else|not)[^\w.!?]*\Z", re.IGNORECASE)
