@@ -111,3 +111,11 @@ def test_the_command_reads_a_verl_dump_a_step_a_file(tmp_path):
     refused = run("audit", "1.jsonl", "-v", "rules", "--graded", "1.jsonl", cwd=tmp_path)
     assert refused.returncode == 2
     assert len(read_jsonl(tmp_path / "1.jsonl")) == 3
+
+
+def test_a_large_audit_writes_every_row_and_its_page(tmp_path):
+    rows = [{"reference": "x", "completion": f"a{number}"} for number in range(5000)]
+    audit(rows, verifiers="rules", out=tmp_path, workers=2)
+    graded = read_jsonl(tmp_path / "graded.jsonl")
+    assert [row["completion"] for row in graded] == [row["completion"] for row in rows]
+    assert (tmp_path / "report.html").exists()

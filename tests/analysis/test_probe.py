@@ -69,3 +69,8 @@ def test_the_command_prints_each_family_with_an_example(tmp_path):
     assert done.returncode == 0
     assert all(family.name in done.stdout for family in FAMILIES)
     assert "The answer is not B." in done.stdout
+
+
+def test_a_box_around_the_first_item_of_a_list_is_not_the_whole_answer():
+    assert completions("q", r"The pairs are $\boxed{(1,2)}$, $(2,1)$.", right=True) == []
+    assert completions("q", r"The pair is $\boxed{(1,2)}$, as claimed.", right=True)

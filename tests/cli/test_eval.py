@@ -91,7 +91,7 @@ def test_the_output_file_of_the_papers_script(folder):
         (["--column", "reference"], "FIELD=COLUMN"),
         (["--misses", "rows.jsonl"], "is an input"),
         (["--misses", "misses.txt"], "must end in"),
-        (["--out", "rows.jsonl"], "Can't write"),
+        (["--out", "rows.jsonl"], "holds other data"),
         (["--hard"], "not both"),
     ],
 )

@@ -109,6 +109,7 @@ FAMILIES = (
 
 _SLOT = re.compile(r"<([A-Z ]+)>")
 _SINGLE_BOX = re.compile(r"\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})++)\}")
+_LIST_GOES_ON = re.compile(r"[\s$\\)]*+(?:,|and|or)\s*+(?:\$|\\\()")
 _SENTENCE = re.compile(r"[\n。，]|[.!?:]\s+\S|(?:[A-Za-z]{2,}\W+){5}|\\boxed|####|answer", re.I)
 _AFFIRMATIVE = re.compile(r"\b(?:yes|true|correct|valid|proved|proven)\b", re.I)
 _BARE_LENGTH = 80
@@ -180,7 +181,8 @@ def _unmistakable_answer(reference: str) -> str:
     if len(reference) <= _BARE_LENGTH and not _SENTENCE.search(reference):
         return reference
     box = _SINGLE_BOX.search(reference) if reference.count("\\boxed") == 1 else None
-    return f"${box[1].strip()}$" if box else ""
+    is_whole = box and not _LIST_GOES_ON.match(reference, box.end())
+    return f"${box[1].strip()}$" if box and is_whole else ""
 
 
 def _wrong_answer(row: Row, right: str, letter: str, options: dict[str, str]) -> str:

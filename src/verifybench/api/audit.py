@@ -1,6 +1,7 @@
 """Grading unlabelled rollouts, and finding where graders disagree."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +46,11 @@ def audit(
     source = Source.joined([Source.open(one, Need.COMPLETIONS, columns) for one in data])
     run = grade(source.first(limit), loaded, out, runner)
     figures = audit_run(run)
-    write_graded(run, figures.reward_threshold, Path(graded or run.path / GRADED_FILE))
-    write_report([run], run.path / PAGE_FILE)
+    graded = Path(graded or run.path / GRADED_FILE)
+    with runner.alongside(
+        run.data.row_count, partial(write_graded, run, figures.reward_threshold, graded)
+    ):
+        write_report([run], run.path / PAGE_FILE)
     if annotate:
         with LabelStore(annotate) as store:
             store.add(

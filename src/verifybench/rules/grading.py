@@ -22,6 +22,8 @@ from verifybench.rules.reference import Expected, read_expected
 UNREADABLE = Verdict(False, False, Reason.UNREADABLE_REFERENCE, detail="the reference is empty")
 _TOO_LONG = Comparison(False, False, Reason.OVER_LIMIT, "an answer is too long to read")
 _LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
+_LETTER = re.compile(r"[A-Z]|\([a-z]\)|\A[a-z]\W*\Z")
+_LABEL = re.compile(r"\$?(?:\\\w+\{ ?)?\(?[A-J][).:]")
 _SHORT_REPLY = 200
 """In a longer reply, an answer that was not found may still be there."""
 
@@ -54,7 +56,7 @@ class Grading:
             return verdict
         if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
             verdict = self._by_parts(reference, expected, given, verdict)
-        return verdict if verdict.correct else self._by_option(expected, verdict)
+        return self._by_option(expected, verdict) if _may_name_option(verdict, expected) else verdict
 
     def _no_answer(self, expected: Expected) -> Verdict:
         certain = len(self.reply) < _SHORT_REPLY or is_cut_off(self.reply)
@@ -106,20 +108,30 @@ class Grading:
         wanted = boxed_parts(reference, self.question) or [expected.text]
         whole = Expected(expected.kind, "; ".join(wanted))
         verdict = otherwise
-        for parts in self._readings_of_parts(last, len(wanted)):
+        for parts in self._readings_of_parts(last, len(wanted), otherwise.correct):
             comparison = compare_parts(wanted, parts, self.question)
             verdict = _verdict(comparison, whole, Answer("; ".join(parts)))
             if verdict.correct:
                 break
         return verdict
 
-    def _readings_of_parts(self, last: Answer, wanted: int) -> Iterator[list[str]]:
+    def _readings_of_parts(self, last: Answer, count: int, ends_right: bool) -> Iterator[list[str]]:
         """The last answer as all of the parts, then the reply's boxes, then its sections."""
-        if wanted > 1 and len(last.text) <= LONGEST_ANSWER and not last.denied:
+        if count > 1 and len(last.text) <= LONGEST_ANSWER and not last.denied:
             yield [last.text]
-        for read in (boxed_parts, section_answers):
-            if len(parts := read(self.reply, self.question)) > 1:
-                yield parts
+        if len(boxed := boxed_parts(self.reply, self.question)) > 1:
+            yield boxed
+        has_unboxed = ends_right or not boxed
+        if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
+            yield sections
+
+
+def _may_name_option(verdict: Verdict, expected: Expected) -> bool:
+    """A label must be the right one too, even beside the right value."""
+    if verdict.correct:
+        return bool(_LABEL.match(verdict.extracted or ""))
+    is_value = expected.kind.is_mathematical and verdict.extracted
+    return not is_value or bool(_LETTER.search(verdict.extracted or ""))
 
 
 def _may_have_parts(reference: str, given: Answer, verdict: Verdict) -> bool:

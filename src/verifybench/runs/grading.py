@@ -2,19 +2,19 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from verifybench.core.digest import digest_of
 from verifybench.core.errors import ConfigError, DataError, StoreError
-from verifybench.core.files import PARTIAL_SUFFIX, replacing, writing_to
+from verifybench.core.files import replacing
 from verifybench.core.row import Row
+from verifybench.core.stored import locked, save_json
 from verifybench.core.verdict import Verdict
 from verifybench.core.verifier import Verifier
 from verifybench.runs.folder import MANIFEST_FILE, ROWS_FILE, Run
@@ -24,7 +24,6 @@ from verifybench.runs.runner import Runner
 from verifybench.runs.source import Source
 
 DEFAULT_PARENT = Path("verifybench-runs")
-_LOCK_FILE = ".lock"
 _ROWS_A_WRITE = 100
 
 
@@ -57,7 +56,7 @@ def grade(
             stack.enter_context(closing(verifier))
         entries = _entries(verifiers)
         path = Path(out) if out else _default_folder(source, entries)
-        stack.enter_context(_locked(path))
+        stack.enter_context(locked(path, MANIFEST_FILE))
         manifest = (
             _resume(path, source) if (path / MANIFEST_FILE).exists() else _begin(path, source)
         )
@@ -90,39 +89,12 @@ def _default_folder(source: Source, entries: Sequence[VerifierEntry]) -> Path:
     return DEFAULT_PARENT / f"{stem}-{digest[:10]}"
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = FileLock(path / _LOCK_FILE, timeout=0)
-    with writing_to(path):
-        path.mkdir(parents=True, exist_ok=True)
-        if not _is_ours(path):
-            raise StoreError(f"{path} holds other files. Give --out a new or empty folder.")
-        try:
-            lock.acquire()
-        except Timeout:
-            raise StoreError(f"Another command is writing to {path}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _is_ours(path: Path) -> bool:
-    """Whether the folder is empty, a run, or a run that was killed while it was being made."""
-    names = {child.name for child in path.iterdir()}
-    return MANIFEST_FILE in names or names <= {
-        _LOCK_FILE,
-        ROWS_FILE + PARTIAL_SUFFIX,
-        MANIFEST_FILE + PARTIAL_SUFFIX,
-    }
-
-
 def _begin(path: Path, source: Source) -> Manifest:
     # The manifest lands before the rows do, so `rows.jsonl` without one is never ours to replace.
     with replacing(path / ROWS_FILE) as file:
         created = datetime.now(UTC).isoformat(timespec="seconds")
         manifest = Manifest(created=created, data=_describe(source, file.write))
-        manifest.save(path / MANIFEST_FILE)
+        save_json(path / MANIFEST_FILE, manifest)
     return manifest
 
 
@@ -175,5 +147,5 @@ def _enrol(path: Path, manifest: Manifest, entries: Sequence[VerifierEntry]) -> 
             )
     if len(known) > len(manifest.verifiers):
         manifest = msgspec.structs.replace(manifest, verifiers=tuple(known.values()))
-        manifest.save(path / MANIFEST_FILE)
+        save_json(path / MANIFEST_FILE, manifest)
     return Run(path, manifest, tuple(known[entry.name] for entry in entries))

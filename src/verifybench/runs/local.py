@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from itertools import islice
 from queue import SimpleQueue
 from typing import Any
@@ -50,9 +51,8 @@ def in_threads(
 def in_processes(
     job: Job[Any, Any], batches: Iterator[Batch], count: int
 ) -> Generator[Finished, None, None]:
-    workers = start_workers(count)
     running: set[Future[Finished]] = set()
-    try:
+    with worker_processes(count) as workers:
         while True:
             for batch in islice(batches, count * _BATCHES_AHEAD_PER_WORKER - len(running)):
                 running.add(workers.submit(_start_and_run, job, batch))
@@ -60,13 +60,20 @@ def in_processes(
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
+
+
+@contextmanager
+def worker_processes(count: int) -> Iterator[Executor]:
+    workers = start_workers(count)
+    try:
+        yield workers
     except BrokenExecutor as error:
         raise ProviderError(
             "A worker process was killed, perhaps for lack of memory. "
             "The same command resumes the run."
         ) from error
     finally:
-        workers.shutdown(kill_workers=bool(running))
+        workers.shutdown(kill_workers=True)
 
 
 def _start_and_run(job: Job[Any, Any], batch: Batch) -> Finished:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from verifybench.core.errors import StoreError
-from verifybench.core.files import replacing
+from verifybench.core.stored import load_versioned
 from verifybench.core.version import __version__
 
 FORMAT_VERSION = 1
@@ -41,26 +41,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     data: DataEntry
     verifiers: tuple[VerifierEntry, ...] = ()
 
-    def save(self, path: Path) -> None:
-        with replacing(path) as file:
-            file.write(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
-
-
-class _Versioned(msgspec.Struct):
-    format_version: int
-
 
 def load_manifest(path: Path) -> Manifest:
-    try:
-        text = path.read_bytes()
-        version = msgspec.json.decode(text, type=_Versioned).format_version
-        if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{path.parent} has run format {version}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade verifybench."
-            )
-        return msgspec.json.decode(text, type=Manifest)
-    except (FileNotFoundError, NotADirectoryError) as error:
-        raise StoreError(f"{path.parent} is not a run folder: it has no {path.name}.") from error
-    except (OSError, msgspec.DecodeError) as error:
-        raise StoreError(f"Can't read {path}: {error}.") from error
+    if not path.is_file():
+        raise StoreError(f"{path.parent} is not a run folder: it has no {path.name}.")
+    return load_versioned(path, Manifest, FORMAT_VERSION)

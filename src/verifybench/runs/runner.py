@@ -1,7 +1,7 @@
 """The one runner: concurrency, progress and resuming for every command that maps over rows."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,18 @@ class Runner:
                 failures += finished.failures
                 advance(finished.rows, failures)
         return failures
+
+    @contextmanager
+    def alongside(self, rows: int, work: Callable[[], object]) -> Iterator[None]:
+        """Do a pass over `rows` rows on another core while the block runs, where that pays."""
+        if min(self.workers or usable_cores(), usable_cores()) == 1 or rows < _ROWS_WORTH_PROCESSES:
+            work()
+            yield
+            return
+        with local.worker_processes(1) as workers:
+            done = workers.submit(work)
+            yield
+            done.result()
 
     def _execute(
         self, job: Job[Any, Any], source: Path, done: bytearray, pending: int

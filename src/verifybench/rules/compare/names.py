@@ -29,6 +29,7 @@ _ASKS_PERSON = re.compile(
             | (?:which|what)\ (?!river|number|letter|colou?r) \w+(?:or|er|ist|ian|ent) )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LONGEST_NAME = 30
 _LONGEST_GAP = 3
 
 
@@ -53,6 +54,8 @@ class Reply:
 
 def find_name(name: str, wanted: list[str], reply: Reply, question: Question) -> list[Place]:
     """`wanted` holds the stems of `name`."""
+    if len(wanted) > _LONGEST_NAME:
+        return []
     if places := _in_full(wanted, reply) or _as_initials(name, reply):
         return places
     if set(wanted).isdisjoint(reply.stems):
