@@ -1,9 +1,50 @@
 """Score, build benchmarks for, and deploy answer verifiers."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from verifybench.core.case import Case
+from verifybench.core.errors import VerifyBenchError
+from verifybench.core.failure import FailureError
 from verifybench.core.reason import Reason
 from verifybench.core.verdict import Verdict
+from verifybench.core.verifier import Verifier
 from verifybench.core.version import __version__
 from verifybench.rules import verify
 
-__all__ = ["Case", "Reason", "Verdict", "__version__", "verify"]
+if TYPE_CHECKING:
+    from verifybench.api.audit import audit
+    from verifybench.api.evaluate import evaluate, misses
+    from verifybench.api.probe import probe
+    from verifybench.verifiers.registry import load_verifier
+
+__all__ = [
+    "Case",
+    "FailureError",
+    "Reason",
+    "Verdict",
+    "Verifier",
+    "VerifyBenchError",
+    "__version__",
+    "audit",
+    "evaluate",
+    "load_verifier",
+    "misses",
+    "probe",
+    "verify",
+]
+
+# These bring in libraries that a trainer calling `verify` should not wait for.
+_LOADED_ON_FIRST_USE = {
+    "audit": "api.audit",
+    "evaluate": "api.evaluate",
+    "load_verifier": "verifiers.registry",
+    "misses": "api.evaluate",
+    "probe": "api.probe",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LOADED_ON_FIRST_USE:
+        raise AttributeError(f"module 'verifybench' has no attribute '{name}'")
+    return getattr(import_module(f"verifybench.{_LOADED_ON_FIRST_USE[name]}"), name)

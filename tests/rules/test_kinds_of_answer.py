@@ -4,9 +4,9 @@ import pytest
 
 from verifybench import verify
 
-GASES = "Which gas do plants take in?\n(A) oxygen\n(B) carbon dioxide\n(C) carbon\n(D) none of the above"
+GASES = "Plants take in?\n(A) oxygen\n(B) carbon dioxide\n(C) carbon\n(D) none of the above"
 PRIMES = "Select every prime.\nA: 2\nB: 4\nC: 5\nD: 9"
-ROOT = r"Find $\sqrt{1/4}$. $\textbf{(A)}\ \frac14 \qquad \textbf{(B)}\ \frac12 \qquad \textbf{(C)}\ 2$"
+ROOT = r"Halve 1. $\textbf{(A)}\ \frac14 \qquad \textbf{(B)}\ \frac12 \qquad \textbf{(C)}\ 2$"
 INLINE = "Why was Ana wet? Pick one:A. She walked in the rain. B.She stayed at home."
 GLUED = "A man holds a kite. HeAeats it..\n\nBruns with it..\n\nCsinks..\n\nDsings to it.."
 LOWER = "Which is largest? (a) 0.3, (b) 0.25, (c) 0.31, (d) 0.299"

@@ -56,7 +56,9 @@ class Grading:
             return verdict
         if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
             verdict = self._by_parts(reference, expected, given, verdict)
-        return self._by_option(expected, verdict) if _may_name_option(verdict, expected) else verdict
+        return (
+            self._by_option(expected, verdict) if _may_name_option(verdict, expected) else verdict
+        )
 
     def _no_answer(self, expected: Expected) -> Verdict:
         certain = len(self.reply) < _SHORT_REPLY or is_cut_off(self.reply)

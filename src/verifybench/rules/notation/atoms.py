@@ -176,6 +176,8 @@ class AtomParser(Cursor, ABC):
             return call(_NAMED_FUNCTIONS[name], *args)
         if name == "C" and len(args) == 2:
             return call("binom", *args)
+        if self.accept("_"):
+            name += "_" + self.subscript()
         return Node("function", args, name)
 
     def _parenthesised(self) -> tuple[Node, ...]:

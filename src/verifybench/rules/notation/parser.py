@@ -57,7 +57,13 @@ from verifybench.rules.notation.tree import (
     variables,
 )
 from verifybench.rules.notation.units import find_suffix
-from verifybench.rules.notation.words import DECLARING_WORDS, DOMAIN_WORDS, UNSAFE, is_product
+from verifybench.rules.notation.words import (
+    DECLARING_WORDS,
+    DOMAIN_WORDS,
+    QUANTITIES,
+    UNSAFE,
+    is_product,
+)
 
 UNNAMED = symbol("the value")
 """The subject of a relation that has none, such as "at least 5"."""
@@ -72,7 +78,7 @@ _ENDS_DECLARATION = frozenset(
 )
 _QUANTIFIERS = frozenset({"all", "any", "some", "every", "each"})
 _ENDS = {"inclusive": "[]", "exclusive": "()"}
-_SAFE_IN_LABELS = frozenset({"larger", "smaller", "greater", "least", "most", "other", "inverse"})
+_SAFE_IN_LABELS = frozenset({"least", "most", "other", "inverse"})
 
 
 class Parser(StructureParser):
@@ -146,18 +152,20 @@ class Parser(StructureParser):
             self.has_parts = True
             self.move_to(self.at + 3)
             return "part " + self.peek(-2).text
+        if self.token.kind == "letter" and self.peek().kind != "word":
+            return ""
         length = 0
         while length < _MAX_LABEL_WORDS and self.peek(length).kind in _LABEL_WORDS:
             length += 1
         tokens, after = self.tokens[self.at : self.at + length], self.peek(length)
         if after.kind not in (":", "is") and after.text not in ("=", "~"):
-            return ""
+            return self._bare_label()
         has_word = any(
             (token.kind == "word" and not is_product(token.text))
             or (token.text in ("min", "max") and token is tokens[-1])
             for token in tokens
         )
-        words = [token.source.lower() for token in tokens]
+        words = [token.text.lower() for token in tokens]
         if not has_word or any(
             word in NUMBER_WORDS or (word in UNSAFE and word not in _SAFE_IN_LABELS)
             for word in words
@@ -165,6 +173,19 @@ class Parser(StructureParser):
             return ""
         self.move_to(self.at + length + 1)
         return " ".join(words) + (" is" if after.kind == "is" else "")
+
+    def _bare_label(self) -> str:
+        """The "radius" of "radius 3", or the "increasing" of "increasing on (0, 1)"."""
+        start = self.at
+        while self.token.text.lower() in ("the", "monotonically", "strictly", "local"):
+            self.take()
+        if (word := self.token.text.lower()) not in QUANTITIES or self.token.kind != "word":
+            self.move_to(start)
+            return ""
+        self.take()
+        while self.token.text in ("value", "of", "on", "at", "in"):
+            self.take()
+        return word + " is"
 
     def _remark(self, node: Node) -> Node | None:
         if self.accept("otherwise"):

@@ -66,7 +66,7 @@ _PUNCTUATION = {
     "binom": r"\binom \dbinom \tbinom",
     "exists": r"\exists ∃",
     "otherwise": "otherwise else",
-    "is": "is are equals",
+    "is": "is are equals has have gets",
 }
 _RELATIONS = {
     "=": r"= == := \coloneqq \equiv ≡",
@@ -170,6 +170,7 @@ _LETTERS = {
     "partial": r"\partial ∂",
     "nabla": r"\nabla ∇",
     "aleph": r"\aleph",
+    "complement": r"\complement ∁",
 }
 
 _LAYOUT = r"""$ \( \) \[ \] \, \; \: \! \> ~ ` \quad \qquad \left \right \middle \big \Big \bigg

@@ -20,16 +20,24 @@ _PRODUCT = re.compile(
 UNSAFE = _words(
     """not no never neither nor none isn wasn doesn cannot can wrong incorrect false invalid
     maybe perhaps possibly probably might could guess unsure unknown unless but however instead
-    rather than more less fewer greater larger smaller above below under least most between
+    rather than above below under least most between
     almost nearly half halves twice double doubled triple tripled thrice squared cubed reciprocal
     inverse opposite negated factorial something other others else anything whatever etc so
     because since then thus therefore hence was were would should will be it i we you this that
-    mil grand excluded eliminated rejected impossible fails 不 不是 以上 以下"""
+    mil grand january february march april may june july august september october november december
+    excluded eliminated rejected impossible fails 不 不是 以上 以下"""
 )
 """Words that could change, doubt or deny a value, so that they are never passed over."""
 
 FILLERS = _words("a an the of in total all each per altogether overall unit units long old")
 """Words beside a value that say nothing of what is counted."""
+
+QUANTITIES = _words(
+    """length width height depth base radius diameter area volume perimeter circumference center
+    centre vertex focus slope intercept maximum minimum domain range period amplitude increasing
+    decreasing mean median mode variance quotient remainder sum product speed time distance"""
+)
+"""Words that label a value even with no sign between them, as in "radius 3"."""
 
 DOMAIN_WORDS = {
     "integer": "Z",

@@ -49,6 +49,7 @@ class Cue(Enum):
     SMALLER = r"which.{0,30}(?:smaller|less)"
     POINTS = r"coordinates of|\bpairs?\b"
     DIGIT_STRING = r"string|\bcode\b|\bbits?\b|password"
+    MONOTONY = r"monoton|increasing|decreasing"
     VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
     INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
     POSITIVE = (

@@ -1,5 +1,7 @@
 """Equations and inequalities in several variables, which are the same up to a factor."""
 
+from collections.abc import Sequence
+
 from flint import fmpq
 
 from verifybench.rules.compare.comparison import Comparison
@@ -7,10 +9,11 @@ from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero, s
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.evaluate import settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
-from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, any_of
+from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, any_of, doubted
 from verifybench.rules.compare.maths.sampling import generic_point
 from verifybench.rules.compare.maths.shapes import is_equation
 from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.notation.parser import UNNAMED
 from verifybench.rules.notation.tree import Node, difference, integer, substitute, variables, walk
 
 _SAME_RELATION = agree("the same relation, rearranged")
@@ -25,6 +28,12 @@ Link = tuple[Node, str, Node]
 
 
 def compare_relations(expected: Node, given: Node, context: Context) -> Comparison:
+    if UNNAMED in (expected.args[0], given.args[0]):
+        # "Less than 1" is about whatever the other side's left is.
+        outcome = _compare_sides(expected.args[1:], given.args[1:], context)
+        return (
+            doubted(outcome, "one names no subject") if expected.text == given.text else OTHER_KIND
+        )
     wanted, offered = _links(expected), _links(given)
     if len(wanted) != len(offered):
         return OTHER_KIND
@@ -35,6 +44,10 @@ def compare_relations(expected: Node, given: Node, context: Context) -> Comparis
         for links, others in ((wanted, offered), (offered, wanted))[: 1 + (len(wanted) > 1)]
         for link in links
     )
+
+
+def _compare_sides(wanted: Sequence[Node], offered: Sequence[Node], context: Context) -> Comparison:
+    return all_of(compare_exactly(a, b, context) for a, b in zip(wanted, offered, strict=False))
 
 
 def solves(equation: Node, value: Node, context: Context) -> bool:
@@ -61,32 +74,37 @@ def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
     context.charge(left, right, other_left, other_right)
     if relation != other_relation:
         return _OTHER_RELATION
-    if relation not in ("=", "!=", "<", "<="):
-        orders = [(other_left, other_right), (other_right, other_left)][
-            : 1 + (relation in _SYMMETRIC)
-        ]
-        return _SAME_RELATION if (left, right) in orders else OTHER_KIND
-    if wanted == offered:
+    orders = [(other_left, other_right), (other_right, other_left)][: 1 + (relation in _SYMMETRIC)]
+    if (left, right) in orders:
         return _SAME_RELATION
+    if relation not in ("=", "!=", "<", "<="):
+        return OTHER_KIND
     ours, theirs = difference(left, right), difference(other_left, other_right)
     names, other_names = variables(ours), variables(theirs)
     if names != other_names:
         is_sure = not (names and other_names) or bool(names & other_names)
         return _OTHER_RELATION if is_sure else differ("they are in other letters", certain=False)
     outcome = _proportional(ours, theirs, context, keep_sign=relation not in _SYMMETRIC)
+    if outcome is None:  # an identity, or a relation between numbers
+        return any_of(_compare_sides((left, right), order, context) for order in orders)
     if outcome.equal or relation != "=":
         return outcome
-    cleared = _numerator(ours), _numerator(theirs)
-    if cleared != (ours, theirs) and _proportional(*cleared, context, keep_sign=False).equal:
-        return agree("the same equation once denominators are cleared")
-    return outcome
+    top, other_top = _numerator(ours), _numerator(theirs)
+    if (top, other_top) == (ours, theirs):
+        return outcome
+    return _proportional(top, other_top, context, keep_sign=False) or outcome
 
 
-def _proportional(ours: Node, theirs: Node, context: Context, *, keep_sign: bool) -> Comparison:
-    """Whether one is a constant multiple of the other: f(x) g(p) = g(x) f(p), for a fixed p."""
+def _proportional(
+    ours: Node, theirs: Node, context: Context, *, keep_sign: bool
+) -> Comparison | None:
+    """Whether one is a constant multiple of the other: f(x) g(p) = g(x) f(p), for a fixed p.
+
+    None if they have no ratio there.
+    """
     names = variables(ours)
     if not names:
-        return _OTHER_RELATION
+        return None
     anchor = {
         name: _rational(value)
         for name, value in generic_point(names, (context.seed, "anchor")).items()
@@ -97,7 +115,7 @@ def _proportional(ours: Node, theirs: Node, context: Context, *, keep_sign: bool
         if may_be_zero(ratio) or (keep_sign and sign(ratio) < 0):
             return _OTHER_RELATION
     except UndefinedError:
-        return OTHER_KIND
+        return None
     sides = Node("mul", (ours, theirs_there)), Node("mul", (theirs, ours_there))
     outcome = compare_exactly(*sides, context)
     if outcome.equal:

@@ -47,14 +47,15 @@ def compare_families(expected: Answer, given: Answer, context: Context) -> Compa
         return None
     given = given._replace(tree=_with_argument_of(expected.tree, given.tree))
     expected, given = _without_congruences(expected), _without_congruences(given)
-    ours, theirs = variables(expected.tree), variables(given.tree)
     counters = _counters(expected, given, context), _counters(given, expected, context)
     if all(counters) and (outcome := _periodic(expected.tree, given.tree, counters, context)):
         return outcome
-    for renaming, is_sure in _renamings(ours, theirs, context):
+    for renaming, is_sure in _renamings(expected, given, context):
         outcome = compare(expected.tree, substitute(given.tree, renaming), context)
         if outcome.equal:
-            return outcome if is_sure else doubted(outcome, "its letters are others")
+            return (
+                outcome if is_sure else doubted(outcome, "its free constants are written otherwise")
+            )
     return _up_to_a_constant(_value(expected.tree), _value(given.tree), context)
 
 
@@ -195,24 +196,39 @@ def _is_constant(name: str, context: Context, kinds: frozenset[str]) -> bool:
 
 
 def _renamings(
-    ours: set[str], theirs: set[str], context: Context
+    expected: Answer, given: Answer, context: Context
 ) -> Iterator[tuple[dict[str, Node], bool]]:
     """Ways to give the answer's arbitrary constants the reference's names, and if each is safe."""
+    declared = expected.declared.keys() | given.declared.keys()
     kinds = _USUAL_CONSTANTS | _OTHER_CONSTANTS
+    ours, theirs = variables(expected.tree), variables(given.tree)
     wanted, offered = (
-        sorted(n for n in side if _is_constant(n, context, kinds)) for side in (ours, theirs)
+        sorted(name for name in side if _is_constant(name, context, kinds))
+        for side in (ours, theirs)
     )
-    if not 0 < len(wanted) == len(offered) <= _MAX_CONSTANTS or ours - set(wanted) != theirs - set(
-        offered
-    ):
+    if not 0 < len(wanted) == len(offered) <= _MAX_CONSTANTS:
         return
-    is_usual = any(all(name[0] in _USUAL_CONSTANTS for name in side) for side in (wanted, offered))
-    is_usual = is_usual and len(ours) > len(wanted)
-    if not is_usual and (not context.question or wanted == offered):
+    is_usual = len(ours) > len(wanted) and any(
+        all(name[0] in _USUAL_CONSTANTS for name in side) for side in (wanted, offered)
+    )
+    is_safe = is_usual or declared >= set(wanted) or declared >= set(offered)
+    if not is_safe and (not context.question or wanted == offered):
         return
     for order in permutations(wanted):
         if list(order) != offered:
-            yield dict(zip(offered, map(symbol, order), strict=True)), is_usual
+            yield dict(zip(offered, map(symbol, order), strict=True)), is_safe
+    if is_usual and len(wanted) == 1 and "C" in wanted + offered:
+        # An arbitrary constant takes up any factor.
+        for factor in _factors(expected.tree, given.tree):
+            yield {offered[0]: Node("mul", (factor, symbol(wanted[0])))}, False
+
+
+def _factors(*trees: Node) -> Iterator[Node]:
+    yield integer(-1)
+    numbers = dict.fromkeys(part for tree in trees for part in walk(tree) if part.op == "integer")
+    for number in [number for number in numbers if number.text not in ("0", "1")][:_MAX_CONSTANTS]:
+        yield number
+        yield Node("div", (integer(1), number))
 
 
 def _up_to_a_constant(expected: Node, given: Node, context: Context) -> Comparison | None:

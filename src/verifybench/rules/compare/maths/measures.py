@@ -172,7 +172,8 @@ def _mind_words(
     if are_opposed(ours, theirs):
         return differ("the words beside the values are opposed")
     if ours and theirs and not ours & theirs:
-        if all(any(stem in context.lowered for stem in side) for side in (ours, theirs)):
+        # One may be the question's word and the other a loose synonym.
+        if sum(any(stem in context.lowered for stem in side) for side in (ours, theirs)) != 1:
             return differ("different things are counted", certain=False)
         return doubted(outcome, "the words beside the values differ")
     has_stray_unit = (ours and offered.unit and not wanted.unit) or (

@@ -26,6 +26,7 @@ from verifybench.rules.compare.maths.outcomes import all_of
 from verifybench.rules.compare.maths.sampling import generic_point
 from verifybench.rules.compare.maths.shapes import is_inequality, is_name
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
+from verifybench.rules.notation.parser import UNNAMED
 from verifybench.rules.notation.tree import (
     Node,
     difference,
@@ -69,12 +70,16 @@ class _NotARegionError(Exception):
 def is_region(node: Node) -> bool:
     """Whether this can only be a set of numbers; `(1, 2)` may be a point."""
     if node.op in ("list", "labelled"):
-        return any(map(is_region, node.args))
+        return any(map(is_region, node.args)) and not _has_parts(node)
     if node.op == "brackets":
         return node.text in ("(]", "[)") or any(map(infinity, node.args))
     if node.op == "relation":
         return is_inequality(node) or node.text in ("in", "notin") or is_region(node.args[-1])
     return node.op in ("union", "intersect", "without", "domain")
+
+
+def _has_parts(node: Node) -> bool:
+    return sum(item.op == "labelled" for item in node.args) > 1
 
 
 def subjects(node: Node) -> list[Node]:
@@ -98,28 +103,30 @@ def compare_regions(expected: Node, given: Node, context: Context) -> Comparison
         wanted = _region(expected, next(iter(shared or ours), None), context)
         offered = _region(given, next(iter(shared or theirs), None), context)
         outcome = _compare(wanted, offered, context)
-        if outcome.equal and given.op == "list" and _has_idle_part(offered, wanted, context):
+        if outcome.equal and expected.op == "list" and _has_idle_part(wanted, context):
+            return None  # They answer separate questions, so each must be given.
+        if outcome.equal and given.op == "list" and _has_idle_part(offered, context):
             return HEDGED
     except (_NotARegionError, UndefinedError):
         return None
-    if outcome.equal and ours and theirs and not shared:
+    if outcome.equal and ours and theirs and not shared and UNNAMED not in ours + theirs:
         names = variables(ours[0]) | variables(theirs[0])
-        if " " not in ours[0].text + theirs[0].text and (
-            not context.question or all(map(context.uses, names))
-        ):
+        if not context.question or all(map(context.uses, names)):
             return differ("they bound different variables", certain=False)
         return agree("the same bounds, on a variable named otherwise", certain=False)
     return outcome
 
 
-def _has_idle_part(offered: Region, wanted: Region, context: Context) -> bool:
-    """Whether an alternative adds nothing to the set, as in "x > 2 or 7" and "x > 2 or x > 3"."""
-    if not isinstance(offered, Combined) or offered.how != "any":
+def _has_idle_part(region: Region, context: Context) -> bool:
+    """Whether a listed part does nothing to the set, as in "x > 2 or 7" and "x > 2, x > 3"."""
+    if not isinstance(region, Combined) or region.how not in ("any", "listed"):
         return False
-    for at, part in enumerate(offered.parts):
-        context.budget.spend(len(offered.parts))
-        rest = Combined("any", offered.parts[:at] + offered.parts[at + 1 :])
-        if _compare(wanted, rest, context).equal and not _compare(wanted, part, context).equal:
+    for at, part in enumerate(region.parts):
+        context.budget.spend(len(region.parts))
+        if all(cut.holds == SIGNS_THAT_HOLD["!="] for cut in _cuts(part)):
+            continue
+        rest = region._replace(parts=region.parts[:at] + region.parts[at + 1 :])
+        if _compare(region, rest, context).equal and not _compare(region, part, context).equal:
             return True
     return False
 
@@ -164,6 +171,8 @@ def _region(node: Node, subject: Node | None, context: Context) -> Region:
         opens, closes = (0,) * (node.text[0] == "["), (0,) * (node.text[1] == "]")
         return Combined("all", (_cut(low, (*opens, 1)), _cut(high, (-1, *closes))))
     if node.op == "list":
+        if not node.args or _has_parts(node):
+            raise _NotARegionError
         first = node.args[0]
         if first.text == "!=" and all(item.op != "relation" for item in node.args[1:]):
             return Combined("all", (*parts((first,)), Combined("none", parts(node.args[1:]))))

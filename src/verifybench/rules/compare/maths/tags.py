@@ -3,12 +3,16 @@
 from verifybench.rules.notation.words import FILLERS
 
 _STEM_LENGTH = 5
+_SAY_NOTHING = frozenset(
+    {"is", "to", "for", "value", "answer", "final", "result", "number", "people", "persons"}
+    | {"items", "things", "pieces", "times", "ways"}
+)
 # Each pair holds two opposite senses, and the words for each.
 _OPPOSITES = (
     ("max maximum largest greatest highest larger", "min minimum smallest least lowest smaller"),
     (
-        "increase increased gain profit rise up upward upwards higher taller longer",
-        "decrease decreased loss fall drop down downward downwards lower shorter",
+        "increase increased increasing gain profit rise up upward higher taller longer more",
+        "decrease decreased decreasing loss fall drop down downward lower shorter less fewer",
     ),
     ("north northward", "south southward"),
     ("east eastward", "west westward"),
@@ -32,9 +36,11 @@ _OPPOSED = [frozenset(words.split()[0] for words in pair) for pair in _OPPOSITES
 def stems(words: str) -> set[str]:
     """The telling words, cut so that their plurals and synonyms meet."""
     return {
-        _SENSES.get(word) or word.removesuffix("s")[:_STEM_LENGTH]
+        _SENSES.get(word)
+        or _SENSES.get(word.removesuffix("s"))
+        or word.removesuffix("s")[:_STEM_LENGTH]
         for word in words.split()
-        if word not in FILLERS and word not in ("is", "to", "for", "value", "answer", "number")
+        if word not in FILLERS and word not in _SAY_NOTHING
     }
 
 

@@ -45,6 +45,13 @@ def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
     if ("matrix" in ops or "brackets" in ops) and _has_scaled_array(tree):
         tree = rewrite(tree, _distribute)
     tree = _tidy(tree, declared)
+    if (
+        tree.op == "relation"
+        and tree.text == "in"
+        and tree.args[1].op == "domain"
+        and is_variable(tree.args[0])
+    ):
+        tree = tree.args[1]
     if "pm" in ops or "mp" in ops:
         tree = _with_signs_chosen(tree, linked=linked_signs or "mp" in ops)
     return Answer(_grouped(tree), declared)

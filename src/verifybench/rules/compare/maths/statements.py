@@ -1,0 +1,165 @@
+"""Answers that state something: "x = 5", "a + b = 7", "√2 ≈ 1.41"."""
+
+from itertools import pairwise
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.equations import compare_relations, solves
+from verifybench.rules.compare.maths.lists import Compare, compare_in_order
+from verifybench.rules.compare.maths.measures import as_measure
+from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
+from verifybench.rules.compare.maths.rounding import is_approximation
+from verifybench.rules.compare.maths.shapes import (
+    Assignment,
+    as_assignment,
+    is_equation,
+    is_name,
+    is_plain_name,
+    is_variable,
+    named,
+)
+from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.notation.tree import Node, integer, substitute, variables, walk
+
+_COORDINATES = frozenset({"x", "y", "z", "rho", "r"})
+
+
+def compare_stated(expected: Node, given: Node, context: Context, compare: Compare) -> Comparison:
+    """At least one is a relation, which may just give a value a name."""
+    ours, theirs = as_assignment(expected), as_assignment(given)
+    if expected.op != given.op:
+        ours = ours if expected.op == "relation" else Assignment((), (expected,))
+        theirs = theirs if given.op == "relation" else Assignment((), (given,))
+        if (
+            ours
+            and theirs
+            and all(is_plain_name(name) for name in (ours.names + theirs.names)[-1:])
+        ):
+            return _compare_assignments(ours, theirs, context, compare)
+        return _equation_against_value(expected, given, context, compare)
+    if not (ours and theirs):
+        return compare_relations(expected, given, context)
+    outcome = _compare_assignments(ours, theirs, context, compare)
+    if outcome.equal or ours.names == theirs.names:
+        return outcome
+    rearranged = compare_relations(expected, given, context)
+    return rearranged if rearranged.equal else outcome
+
+
+def _equation_against_value(
+    expected: Node, given: Node, context: Context, compare: Compare
+) -> Comparison:
+    equation, value = (expected, given) if expected.op == "relation" else (given, expected)
+    if not is_equation(equation):
+        if (chosen := _asked_extreme(equation, context)) and compare(chosen, value, context).equal:
+            return agree("the comparison picks that value")
+        return differ("a bound is not a value", certain=not variables(value))
+    if solves(equation, value, context):
+        return agree("the equation makes y that formula", certain=False)
+    subject, result = equation.args[0], equation.args[-1]
+    outcome = compare(*((result, given) if equation is expected else (expected, result)), context)
+    if not outcome.equal or subject in context.expressions():
+        return outcome
+    if compare(subject, result, context).equal:
+        return outcome  # an identity, which only shows the working
+    # "a + b = 5" answers a question about a + b, but "x + y = 5" is a line, not the number 5.
+    names = variables(subject)
+    is_curve = names <= _COORDINATES or result == integer(0) or "equation of" in context.lowered
+    if equation is expected:
+        is_about_it = not is_curve and not variables(result)
+    elif is_name(subject) and not is_curve:
+        others = [part for part in context.expressions() if part.op not in ("relation", "symbol")]
+        is_about_it = all(variables(other) != names for other in others)
+    else:
+        is_about_it = not context.question and result != integer(0)
+    if is_about_it:
+        return doubted(outcome, "one states it in an equation")
+    return differ("the value is that of something else", certain=False)
+
+
+def _asked_extreme(inequality: Node, context: Context) -> Node | None:
+    """The side of `a < b` that answers "Which is larger?"."""
+    if inequality.text not in ("<", ">") or context.asks(Cue.LARGER) == context.asks(Cue.SMALLER):
+        return None
+    return inequality.args[context.asks(Cue.LARGER) == (inequality.text == "<")]
+
+
+def _compare_assignments(
+    ours: Assignment, theirs: Assignment, context: Context, compare: Compare
+) -> Comparison:
+    if not _is_consistent(theirs.values, context, compare):
+        return differ("the answer equates values that differ", certain=False)
+    wanted = ours.values if _is_consistent(ours.values, context, compare) else ours.values[-1:]
+    offered = theirs.values
+    if len(ours.names) != len(theirs.names) and (spread := _as_tuples(ours, theirs)):
+        return compare(*spread, context)
+    if ours.names and theirs.names and ours.names[0].op == theirs.names[0].op == "function":
+        # f(t) = 2t is f(x) = 2x.
+        pairs = zip(theirs.names[0].args, ours.names[0].args, strict=False)
+        renaming = {old.text: new for old, new in pairs if is_variable(old) and is_variable(new)}
+        if ({new.text for new in renaming.values()} - renaming.keys()) & variables(offered[-1]):
+            return differ("the formula is not in the function's own variable")
+        offered = tuple([substitute(value, renaming) for value in offered])
+        theirs = theirs._replace(names=(substitute(theirs.names[0], renaming),))
+    # The exact form speaks for a chain: "22/7 ≈ 3.14" is not "π ≈ 3.14".
+    pairs_to_try = [(a, b) for a in wanted for b in offered]
+    if len(wanted) > 1 and len(offered) > 1:
+        pairs_to_try = pairs_to_try[:1]
+    outcome = any_of(compare(a, b, context) for a, b in pairs_to_try)
+    if not outcome.equal or not ours.names or not theirs.names:
+        return outcome
+    return _mind_names(ours.names, theirs.names, outcome, context, compare)
+
+
+def _as_tuples(ours: Assignment, theirs: Assignment) -> tuple[Node, Node] | None:
+    """`x = y = 1` against `(1, 1)`."""
+    sides = [side.values[-1] for side in (ours, theirs)]
+    for at, side in enumerate((ours, theirs)):
+        if len(side.names) > 1 and sides[1 - at].op == "brackets" != sides[at].op:
+            sides[at] = Node("brackets", tuple([named(n, sides[at]) for n in side.names]), "()")
+            return sides[0], sides[1]
+    return None
+
+
+def _is_consistent(values: tuple[Node, ...], context: Context, compare: Compare) -> bool:
+    for earlier, later in pairwise(values):
+        bare = as_measure(earlier).value, as_measure(later).value
+        if not (
+            compare(earlier, later, context).equal
+            or is_approximation(bare[1], bare[0], context)
+            or is_approximation(bare[0], bare[1], context)
+        ):
+            return False
+    return True
+
+
+def _mind_names(
+    ours: tuple[Node, ...],
+    theirs: tuple[Node, ...],
+    outcome: Comparison,
+    context: Context,
+    compare: Compare,
+) -> Comparison:
+    if set(ours) == set(theirs):
+        return outcome
+    if set(ours) & set(theirs):
+        return doubted(outcome, "one names more than the other")
+    first, second = ours[0], theirs[0]
+    if first.op == second.op == "function":
+        if first.text == second.text:
+            return all_of([outcome, compare_in_order(first.args, second.args, context, compare)])
+        if context.uses(first.text[0]) and context.uses(second.text[0]):
+            return differ("different functions are given that value", certain=False)
+    stems = [name.text.partition("_")[0].removeprefix("vec ") for name in (first, second)]
+    is_graph = "y" in stems and "function" in (first.op, second.op)
+    # aₙ and a(n), or ŷ and y, but not a₁ and a₂.
+    is_same_letter = stems[0] == stems[1] != "" and not ("_" in first.text and "_" in second.text)
+    if is_graph or is_same_letter:
+        return outcome
+    letters = [part.text for name in (first, second) for part in walk(name) if is_variable(part)]
+    if first.op != "symbol" or second.op != "symbol":
+        if variables(first) & variables(second) and first.op != "function" != second.op:
+            return differ("different quantities are given that value", certain=False)
+    elif not context.question or all(map(context.uses, letters)) or set(stems) <= set("xyz"):
+        return differ("different variables are given that value", certain=False)
+    return doubted(outcome, "it is named otherwise")

@@ -1,0 +1,68 @@
+"""Compare answers as mathematics where both can be read so, and else as text."""
+
+import re
+from dataclasses import replace
+
+from verifybench.rules.compare.choices import compare_numerals
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths import compare_maths, reads_as_maths
+from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
+from verifybench.rules.compare.text import compare_text
+from verifybench.rules.extract.numerals import is_numeral_list
+from verifybench.rules.extract.spans import has_prose
+from verifybench.rules.markup import with_symbols
+from verifybench.rules.question import Question
+
+_LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ()\[\]])|[\s$]")
+_LAST_SIDE = re.compile(r"(?<![<>!])=([^=]+)\Z")
+_OTHER_STATEMENT = re.compile(r"[,;] |\b(?:or|and)\b")
+_VARIABLE = re.compile(r"\b[a-z]\b")
+_SHORT_PHRASE = 40
+_SYMBOL = re.compile(r"[\d\\*^]")
+
+
+def compare_values(expected: str, given: str, question: Question) -> Comparison:
+    comparison = compare_maths(expected, given, question.text)
+    if comparison is None and ("=" in expected or "=" in given):
+        comparison = _compare_results(expected, given, question)
+    if comparison:
+        return comparison
+    if _LAYOUT.sub("", with_symbols(expected)) == _LAYOUT.sub("", with_symbols(given)):
+        return IDENTICAL
+    if is_numeral_list(given):
+        return compare_numerals(expected, given, question)
+    if has_prose(expected):
+        return compare_text(expected, given, question)
+    return differ("one answer can't be read as mathematics", certain=False)
+
+
+def compare_phrases(expected: str, given: str, question: Question) -> Comparison:
+    """A few letters may also be a product, or digits in another base."""
+    if _is_same_product(expected, given, question):
+        return agree("the same product of the question's variables", certain=False)
+    if len(expected) < _SHORT_PHRASE and _SYMBOL.search(given):
+        comparison = compare_maths(expected, given, question.text)
+        if comparison and comparison.equal:
+            return comparison
+    return compare_text(expected, given, question)
+
+
+def _is_same_product(expected: str, given: str, question: Question) -> bool:
+    if len(expected) > 4 or not expected.islower() or sorted(expected) != sorted(given):
+        return False
+    variables = set(_VARIABLE.findall(question.text))
+    return variables.issuperset(expected) and not question.asks_order
+
+
+def _compare_results(expected: str, given: str, question: Question) -> Comparison | None:
+    """Where the working before a last equals sign can't be read, its result still can."""
+    results = [_result(answer) for answer in (expected, given)]
+    comparison = compare_maths(results[0], results[1], question.text)
+    return comparison and replace(comparison, certain=False)
+
+
+def _result(answer: str) -> str:
+    side = _LAST_SIDE.search(answer[-500:])
+    if side is None or _OTHER_STATEMENT.search(answer.replace("\\,", "")) or reads_as_maths(answer):
+        return answer
+    return side[1].strip("$ ")

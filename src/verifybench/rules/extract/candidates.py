@@ -1,0 +1,132 @@
+"""Find the values in a sentence, and score how much each looks like its answer."""
+
+import re
+from dataclasses import dataclass
+
+from verifybench.rules import words
+from verifybench.rules.extract import stance
+from verifybench.rules.extract.spans import Span, maths_spans
+from verifybench.rules.question import Question
+
+_PRESENTS = re.compile(
+    r"""(?: \b(?: is | are | was | were | be | been | equals? | equal\ to | gets? | gives? | obtain
+                | yields? | becomes | total\ of | given\ by | we\ (?:have|find)
+                | (?:simplifies|evaluates|comes|amounts|reduces|converges)\ to )
+          | [:：=为是] )
+        (?: \ (?: about | approximately | roughly | around | exactly | only | just | indeed | then
+                | therefore | thus | now | simply | still | actually | probably | a | the | Rs\.? ) )*+
+        [\s*"“]*+ \Z""",
+    re.VERBOSE,
+)
+_PREPOSITION = re.compile(
+    r"\b(?:for|at|after|in|of|than|with|by|from|[Ss]tep|[Pp]art|base|all|every|per|over|on)"
+    r"(?: the| all| any)? \Z"
+)
+_CONDITION = re.compile(r"\b(?:when(?:ever)?|if|where|at|for|such that|that satisf\w+|with)\b")
+_CHANGED_BY = re.compile(
+    r"""\b(?: (?:more|less|greater|fewer|larger|smaller|bigger)\ than | between | close\ to | twice
+            | (?:half|root|square|cube|reciprocal|opposite|inverse|negative|multiple|factor)\ of
+            | double | triple | negative | minus | plus | divided\ by | above | below ) \ \Z""",
+    re.VERBOSE,
+)
+_CHANGED_AFTER = re.compile(
+    r" (?:squared|cubed|factorial|plus|minus|(?:divided|multiplied) by|times(?= \d)|to the power|and a half)\b"
+)
+_OPERAND = re.compile(
+    r"""(?: [ /]? (?! (?:when|if|at|for|and|so|where|with|then|is)\b ) [A-Za-z-]++ ){0,4}
+        (?: \ ?[=+*×÷] | \ [-x/]\ (?!=) ) (?!\*)""",
+    re.VERBOSE,
+)
+_LIST_GAP = re.compile(
+    r"""(?P<unit> (?:\ ?[A-Za-z]++){0,3}? ) \ ?
+        (?: \n | [,;，、] (?:\ and)? | \band | 和 | 或
+          | (?: [,;]\ | \( )? \b(?: or | maybe )
+            (?: \ (?:maybe|perhaps|possibly|also|else|it|is|could|might|be) )*+ ) \s*+""",
+    re.VERBOSE,
+)
+_IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_CONTEXT = 60
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A value in a sentence, or several that commas, "and" or "or" join into a list."""
+
+    sentence: str
+    spans: list[Span]
+    score: float = 0
+    stated: bool = False
+    """Whether a verb or a sign presents it as something's value."""
+
+    @property
+    def before(self) -> str:
+        start = self.spans[0].start
+        return self.sentence[max(0, start - _CONTEXT) : start]
+
+    @property
+    def after(self) -> str:
+        end = self.spans[-1].end
+        return self.sentence[end : end + _CONTEXT]
+
+
+def candidates_in(sentence: str, announced: bool, question: Question) -> list[Candidate]:
+    """In reading order, less those that the sentence denies or only builds on."""
+    known = set(_NUMBER.findall(question.text))
+    candidates: list[Candidate] = []
+    for candidate in _lists(sentence):
+        before = candidate.before
+        is_changed = _CHANGED_BY.search(before) or _CHANGED_AFTER.match(candidate.after)
+        if is_changed or stance.is_denied(before, candidate.after):
+            continue
+        _score(candidate, known, question)
+        if announced and not any(map(str.isalnum, before)):
+            candidate.score += 5
+        elif candidates and _is_condition(candidate, candidates[0]):
+            candidate.score -= 5
+        if candidate.score > 0 or _NUMBER.search(candidate.spans[0].text):
+            candidates.append(candidate)
+    return candidates
+
+
+def _score(candidate: Candidate, known: set[str], question: Question) -> None:
+    before, after, first = candidate.before, candidate.after, candidate.spans[0].text
+    numbers = [number for span in candidate.spans for number in _NUMBER.findall(span.text)]
+    if "=" in first or not numbers:
+        is_new = first not in question.text
+    else:
+        is_new = not known.issuperset(numbers)
+    candidate.stated = "=" in first or bool(_PRESENTS.search(before))
+    if after.startswith(" is ") and not before and first in question.asking:
+        # One of the two that the question offers: "Which is greater, p or 2?"
+        candidate.score = 3 if " or " in question.asking else -2
+        return
+    candidate.score = (
+        3 * before.endswith("**")
+        + 2 * candidate.stated
+        + 1.5 * is_new
+        - 6 * bool(_OPERAND.match(after))
+        - 2 * bool(_PREPOSITION.search(before))
+        - 1 * bool(_IN_A_YEAR.fullmatch(before[-3:] + first))
+        - 2 * after.startswith(("-", " is "))
+        - 1 * (not numbers)
+        - 1 * (len(first) == 1 and not numbers)
+    )
+
+
+def _is_condition(candidate: Candidate, first: Candidate) -> bool:
+    """Whether it only says when an earlier value holds, as in "is 5 when x = 2"."""
+    between = candidate.sentence[first.spans[-1].end : candidate.spans[0].start][-_CONTEXT:]
+    return first.stated and bool(_CONDITION.search(between)) and not _PRESENTS.search(between)
+
+
+def _lists(sentence: str) -> list[Candidate]:
+    lists: list[Candidate] = []
+    for span in maths_spans(sentence):
+        gap = sentence[lists[-1].spans[-1].end : span.start].replace("*", "") if lists else ""
+        link = _LIST_GAP.fullmatch(gap) if len(gap) < _CONTEXT else None
+        if link and words.FUNCTION_WORDS.isdisjoint(link["unit"].split()):
+            lists[-1].spans.append(span)
+        else:
+            lists.append(Candidate(sentence, [span]))
+    return lists

@@ -1,0 +1,44 @@
+"""Reduce a completion to the part that counts."""
+
+import re
+from collections import deque
+
+_THINKING_TAG = re.compile(
+    r"""<(?: (?P<closes> /(?:seed:)?(?:think|thinking|thought|reasoning|scratchpad)>
+                       | \|end_of_thought\|> | \|channel\|>final<\|message\|> )
+           | (?:seed:)?(?:think|thinking|thought|reasoning|scratchpad)>
+           | \|begin_of_thought\|> | \|channel\|>analysis )""",
+    re.VERBOSE,
+)
+_OTHER_SPELLINGS = {
+    "THINK]": {"[THINK]": "<think>", "[/THINK]": "</think>"},
+    "▷": {"◁think▷": "<think>", "◁/think▷": "</think>"},
+    "_of_box|>": {"<|begin_of_box|>": "<answer>", "<|end_of_box|>": "</answer>"},
+}
+_SPECIAL_TOKEN = re.compile(
+    r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?response|/?output)>"
+)
+_SHORTEST_ECHO = 12
+
+
+def visible_reply(completion: str, question: str = "") -> str:
+    """What follows the thinking, less special tokens and any copy of the question.
+
+    Empty where the thinking never ends.
+    """
+    for sign, spellings in _OTHER_SPELLINGS.items():
+        if sign[-1] in completion and sign in completion:
+            for theirs, ours in spellings.items():
+                completion = completion.replace(theirs, ours)
+    if ">" in completion:
+        completion = _SPECIAL_TOKEN.sub("", _after_thinking(completion))
+    if len(question) >= _SHORTEST_ECHO or completion.strip() == question:
+        completion = completion.replace(question, "\n")
+    return completion.strip()
+
+
+def _after_thinking(completion: str) -> str:
+    reply = completion.rpartition("</think>")[2]
+    for last in deque(_THINKING_TAG.finditer(reply), maxlen=1):
+        return reply[last.end() :] if last["closes"] else ""
+    return reply

@@ -1,0 +1,146 @@
+"""Read a mathematical answer from a statement, which may be a sentence around it."""
+
+import re
+from itertools import pairwise, takewhile
+
+from verifybench.rules import words
+from verifybench.rules.compare.maths import reads_as_maths
+from verifybench.rules.extract import stance
+from verifybench.rules.extract.candidates import Candidate, candidates_in
+from verifybench.rules.extract.clauses import main_clause
+from verifybench.rules.extract.spans import has_prose
+from verifybench.rules.extract.statement import Answer, Statement
+from verifybench.rules.markup import plain, trimmed, without_emphasis
+from verifybench.rules.question import Question
+
+_ASIDE = re.compile(
+    r"""<< [^<>]*+ >>
+      | (?<=[\s…]) \( (?! or\ | sqrt | pi | mod | (?:in\ )?base )
+        (?= [^()]{0,200}? (?<![\\\w]) (?: [A-Za-z]{2,}+\ [\w$] | [A-Za-z]{4,}+\) | [ie]\.[eg]\. ) )
+        [^()]*+ \) (?!\^)""",
+    re.VERBOSE,
+)
+_TEXT_COMMAND = re.compile(r"\\(?:text(?:bf|rm|it)?|mbox)\s*\{([^{}]*+)\}")
+_DELIMITER = re.compile(r"\$|\\[(\[]")
+_UNIT = re.compile(
+    r"""(?: [ $*] | \\[)\], ;] )*+
+        (?! (?:st|nd|rd|th)\b )
+        ( \\?% | °[CF]? | \^\{?\\circ\}? | \\(?:text|mathrm)\{[^{}]*+\} (?:\^\{?\d\}?)?
+        | [A-Za-zµ][A-Za-z/²³]*+ (?:\^\d)? (?:\ [A-Za-z]++){0,3} )""",
+    re.VERBOSE,
+)
+_SEVERAL_RELATIONS = re.compile(
+    r"[,;<>≤≥]\s|\\(?:[lg]eq?|[lg]eqslant|quad|text\{ ?(?:or|and)|implies|Rightarrow)\b"
+)
+_NAME = re.compile(r"\\?[A-Za-z]{1,6}(?:_\w|_\{\w+\})?(?:\([a-z]\))?")
+_VARIABLE = re.compile(r"(?<![\\A-Za-z/])(?!x [$\d])[A-Za-z]")
+_NO_SOLUTION = re.compile(r"\b(?:has|have|is|are) no (?:real )?(?:solution|root)s?\Z")
+_QUALIFIED = re.compile(r",? (?:and|is|are|but|except|unless)\b")
+_EITHER = re.compile(r"\b(?:or|maybe)\b|或")
+
+
+def read_value(statement: Statement, question: Question) -> Answer | None:
+    text = trimmed(without_emphasis(statement.text)).lstrip(": ")
+    if _is_one_formula(text) if statement.marked else _is_formula_line(text):
+        has_value = not text.isascii() or any(map(str.isalnum, text))
+        return Answer(_with_unit(text, statement.after)) if has_value else None
+    candidates = _candidates(statement, question)
+    if not candidates:
+        nothing = _NO_SOLUTION.search(trimmed(main_clause(plain(text), statement.marked)))
+        return Answer("no solution", certain=False) if nothing else None
+    best = max(reversed(candidates), key=lambda candidate: candidate.score)
+    clear = all(other.score < best.score - 1 for other in candidates if other is not best)
+    hedged = bool(stance.RIVAL_AFTER.match(best.after)) or stance.ends_with_rival(best.before)
+    if statement.marked and _QUALIFIED.match(best.after):
+        clear = False
+    if not statement.marked and _ends_on_another_quantity(best):
+        del best.spans[:-1]
+        clear = False
+    return Answer(_written(best), clear and best.score > 0, hedged)
+
+
+def read_values(statement: Statement, question: Question) -> Answer | None:
+    """As `read_value`, where several values are expected and words may stand between them."""
+    if statement.nearby and ", ".join(statement.nearby) != statement.text:
+        return Answer(", ".join(statement.nearby), certain=False)
+    if not _is_one_formula(statement.text):
+        found = _candidates(statement, question)
+        stated = [each for each in found if each.stated and each.score > 1]
+        listed = found if statement.marked and len(stated) < 2 else stated
+        if len(listed) > 1 or (listed and _ends_on_another_quantity(listed[0])):
+            return Answer(", ".join(dict.fromkeys(map(_written, listed))), certain=False)
+    return read_value(statement, question)
+
+
+def _is_one_formula(text: str) -> bool:
+    """Text without words is left whole, so that no part of an unreadable formula can match."""
+    if "\n" in text and "\\" not in text:
+        return False
+    return not has_prose(text) or reads_as_maths(text)
+
+
+def _is_formula_line(text: str) -> bool:
+    return text[:1] in "$\\" and "=" not in text and "\n" not in text and not has_prose(text)
+
+
+def _candidates(statement: Statement, question: Question) -> list[Candidate]:
+    sentence = statement.text
+    if statement.marked and not _DELIMITER.search(sentence):
+        sentence = _TEXT_COMMAND.sub(r" \1 ", sentence).replace("\\ ", " ")
+        sentence = " ".join(filter(None, sentence.split(" ")))
+    sentence = _ASIDE.sub("", sentence)
+    # In "x = 5, so we are done", the inference holds no value.
+    for announced in dict.fromkeys((statement.marked, True)):
+        if found := candidates_in(main_clause(sentence, announced), statement.marked, question):
+            return found
+    return []
+
+
+def _ends_on_another_quantity(candidate: Candidate) -> bool:
+    """Whether a list ends by naming something new, as in "a = 1, b = 2 and a + b = 3"."""
+    *earlier, last = (span.text.partition("=") for span in candidate.spans)
+    is_new = all(name.strip() != last[0].strip() for name, _, _ in earlier)
+    return bool(earlier and last[1]) and is_new and not _EITHER.search(_gaps(candidate))
+
+
+def _gaps(candidate: Candidate) -> str:
+    spans = pairwise(candidate.spans)
+    return "".join(candidate.sentence[one.end : other.start] for one, other in spans)
+
+
+def _written(candidate: Candidate) -> str:
+    sentence = candidate.sentence
+    items = [_with_unit(_result(span.text), sentence[span.end :]) for span in candidate.spans]
+    return (" or " if _EITHER.search(_gaps(candidate)) else ", ").join(items)
+
+
+def _result(formula: str) -> str:
+    """The end of a calculation such as "x = 3 + 4 = 7", with the name that it is given."""
+    start, equals, end = formula.rpartition("=")
+    if not equals or end.count("}") > end.count("{") or start.endswith(("<", ">", "!")):
+        return formula
+    name = start.partition("=")[0].strip(" &")
+    is_equation = "=" not in start and _VARIABLE.search(start) and start[0] not in "+*/"
+    if is_equation or _SEVERAL_RELATIONS.search(start.replace("\\,", "")):
+        return formula
+    return f"{name} ={end}" if _NAME.fullmatch(name) else end.strip()
+
+
+def _with_unit(value: str, after: str) -> str:
+    """Add the words after a value for as long as they read as its unit."""
+    found = _UNIT.match(after)
+    if found is None:
+        return value
+    unit = [found[1]] if found[1][0] == "\\" else found[1].split(" ")
+    unit = list(takewhile(_may_be_unit, unit))
+    for count in range(len(unit), 0, -1):
+        quantity = " ".join([value, *unit[:count]])
+        if reads_as_maths(quantity):
+            return quantity
+    return value
+
+
+def _may_be_unit(word: str) -> bool:
+    is_name = len(word) > 3 and not word[1:].islower() and word.isalpha()
+    is_number = words.stem(word).isdecimal() and word != "second"
+    return word == "per" or (words.is_content(word) and not is_name and not is_number)
