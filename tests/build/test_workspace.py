@@ -5,7 +5,7 @@ from support.builds import rollouts
 
 from verifybench.build.config import load_config
 from verifybench.build.status import status_of
-from verifybench.build.workspace import locked
+from verifybench.build.workspace import opened
 from verifybench.core.errors import ConfigError, StoreError
 
 
@@ -38,7 +38,7 @@ def test_a_missing_file_is_made_again_and_an_edited_one_is_kept(built):
 def test_a_folder_that_is_no_workspace_is_left_alone(site):
     site.workspace.mkdir()
     (site.workspace / "README.md").write_text("Mine.")
-    with pytest.raises(StoreError, match="not a workspace"):
+    with pytest.raises(StoreError, match="holds other data"):
         site.configure(pool=rollouts(1)).build()
     assert [path.name for path in site.workspace.iterdir()] == ["README.md"]
 
@@ -51,7 +51,7 @@ def test_a_newer_format_is_refused(built):
 
 
 def test_a_second_build_is_refused_while_one_runs(built):
-    with locked(built.workspace), pytest.raises(StoreError, match="Another build"):
+    with opened(built.workspace), pytest.raises(StoreError, match="Another command"):
         built.build()
 
 

@@ -17,7 +17,7 @@ from verifybench.build.pool import make_pool
 from verifybench.build.stage import RowFile
 from verifybench.build.standard import select_pairs
 from verifybench.build.typers import make_types
-from verifybench.build.workspace import Workspace, locked
+from verifybench.build.workspace import Workspace, opened
 from verifybench.runs.runner import Runner
 
 
@@ -31,7 +31,7 @@ class Prelabelled(NamedTuple):
 
 def build(plan: Plan, path: Path, runner: Runner) -> Workspace:
     """Bring the workspace up to date: as far as the export, or as the wait for people's labels."""
-    with locked(path), open_ledger(path) as results, LabelStore(path) as store:
+    with opened(path), open_ledger(path) as results, LabelStore(path) as store:
         workspace = Workspace(path, plan.config, plan.given, Ledger(results, path, runner))
         pipeline = Pipeline(plan, workspace)
         pipeline.export(pipeline.prelabel(), store)

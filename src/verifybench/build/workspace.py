@@ -6,20 +6,17 @@ from pathlib import Path
 from typing import TypeVarTuple
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from verifybench.build.config import Config, GivenPool
 from verifybench.build.stage import RowFile, Stage, StageRecord, file_name
 from verifybench.build.task import Worker
 from verifybench.core.digest import digest_of, digest_of_file
-from verifybench.core.errors import StoreError
-from verifybench.core.files import PARTIAL_SUFFIX, replacing, writing_to
+from verifybench.core.stored import check_ours, load_versioned, locked, save_json
 from verifybench.core.version import __version__
 from verifybench.verifiers.rules import RulesVerifier
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "workspace.json"
-_LOCK_FILE = ".lock"
 
 Inputs = TypeVarTuple("Inputs")
 
@@ -39,46 +36,20 @@ class Manifest(msgspec.Struct, kw_only=True):
         return [self.stages[name] for name in self.reached]
 
     def save(self, folder: Path) -> None:
-        with replacing(folder / MANIFEST_FILE) as file:
-            file.write(msgspec.json.format(msgspec.json.encode(self)) + b"\n")
-
-
-class _Versioned(msgspec.Struct):
-    format_version: int
+        save_json(folder / MANIFEST_FILE, self)
 
 
 def load_manifest(folder: Path) -> Manifest:
     """An empty one where a workspace can be made, because nothing of the user's is in the way."""
+    check_ours(folder, MANIFEST_FILE)
     path = folder / MANIFEST_FILE
-    if not path.exists():
-        ours = {_LOCK_FILE, MANIFEST_FILE + PARTIAL_SUFFIX}
-        if folder.is_file() or any(child.name not in ours for child in folder.glob("*")):
-            raise StoreError(f"{folder} is not a workspace. Give --out a new or empty folder.")
-        return Manifest()
-    try:
-        text = path.read_bytes()
-        version = msgspec.json.decode(text, type=_Versioned).format_version
-        if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{folder} has workspace format {version}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade verifybench."
-            )
-        return msgspec.json.decode(text, type=Manifest)
-    except (OSError, msgspec.DecodeError) as error:
-        raise StoreError(f"Can't read {path}: {error}.") from error
+    return load_versioned(path, Manifest, FORMAT_VERSION) if path.exists() else Manifest()
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def opened(folder: Path) -> Iterator[None]:
     """Hold a workspace's lock. A new or empty folder becomes a workspace."""
-    load_manifest(folder)  # Refuse before a lock file is left in somebody's folder.
-    with ExitStack() as stack:
-        with writing_to(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(FileLock(folder / _LOCK_FILE, timeout=0))
-            except Timeout:
-                raise StoreError(f"Another build is running in {folder}.") from None
+    with locked(folder, MANIFEST_FILE):
         load_manifest(folder).save(folder)
         yield
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from verifybench.cli import options
-from verifybench.cli.output import Exit, note, print_json, say
+from verifybench.cli.output import Exit, note, print_json, protect_inputs, say
 from verifybench.core.errors import ConfigError, DataError
 from verifybench.core.serving import LOOPBACK, Listener, require_server, url_of
 
@@ -116,7 +116,7 @@ def annotate(
         raise ConfigError(f"--export writes JSON Lines, so {export} must end in .jsonl.")
     if links and (as_json or not port):
         raise ConfigError("--links needs the server's own --port, and does not go with --json.")
-    options.protect_inputs(from_label_studio or (), [export])
+    protect_inputs(from_label_studio or (), [export])
 
     with LabelStore(workspace) as store:
         with store.database.transaction():

@@ -1,17 +1,24 @@
 """The `verifybench` command.
 
-Command modules import only `options` and `output` at the top, and the rest inside their function,
-so that `--help` is quick. Their docstrings are Markdown, and end with examples.
+Command modules import anything heavy inside their function, so that `--help` is quick.
+Their docstrings are Markdown, and end with examples.
 """
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from verifybench.cli.annotate import annotate
+from verifybench.cli.audit import audit
+from verifybench.cli.build import build
+from verifybench.cli.check import check
+from verifybench.cli.eval import evaluate
+from verifybench.cli.groups import with_group_spelled_out
 from verifybench.cli.output import Exit, note, say
+from verifybench.cli.probe import probe
+from verifybench.cli.report import report
+from verifybench.cli.serve import serve
 from verifybench.core.errors import VerifyBenchError
 from verifybench.core.version import __version__
 
@@ -23,10 +30,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _name in ("eval", "report", "check", "audit", "probe", "build", "annotate", "serve"):
-    if find_spec(f"verifybench.cli.{_name}"):
-        _module = import_module(f"verifybench.cli.{_name}")
-        app.command(_name)(getattr(_module, "evaluate" if _name == "eval" else _name))
+app.command("eval")(with_group_spelled_out(evaluate))
+for _command in (report, check, audit, probe, build, annotate, serve):
+    app.command()(with_group_spelled_out(_command))
 
 
 def _show_version(wanted: bool) -> None:

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from verifybench.cli import options
-from verifybench.cli.output import note, print_json, say
+from verifybench.cli.groups import Grading
+from verifybench.cli.output import note, print_json, protect_inputs, say
 
 
 def audit(
+    shared: Grading,
     files: Annotated[
         list[str],
         typer.Argument(
@@ -18,7 +20,6 @@ def audit(
         ),
     ],
     specs: options.Specs = None,
-    out: options.Out = None,
     graded: Annotated[
         Path | None,
         typer.Option(
@@ -32,17 +33,7 @@ def audit(
             metavar="WORKSPACE", help="Queue the disputed rows there for people to label."
         ),
     ] = None,
-    columns: options.Columns = None,
-    limit: options.Limit = None,
-    config: options.Config = None,
     as_json: options.Json = False,
-    workers: options.Workers = None,
-    timeout: options.Timeout = None,
-    ray: options.Ray = None,
-    base_url: options.BaseUrl = None,
-    concurrency: options.Concurrency = None,
-    without_reference: options.WithoutReference = False,
-    prompt: options.Prompt = None,
 ) -> None:
     """Grade unlabelled rollouts, and show where verifiers and the logged reward disagree.
 
@@ -59,19 +50,9 @@ def audit(
     from verifybench.report.tables import print_blocks
     from verifybench.report.wording import counted
 
-    options.protect_inputs([*files, config, prompt], [graded])
+    protect_inputs([*files, shared.config, shared.prompt], [graded])
     figures = api.audit(
-        *files,
-        verifiers=specs,
-        out=out,
-        graded=graded,
-        annotate=annotate,
-        columns=options.column_map(columns),
-        limit=limit,
-        config=config,
-        workers=workers,
-        ray=ray,
-        **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
+        *files, verifiers=specs, graded=graded, annotate=annotate, **shared.keywords()
     )
     if as_json:
         print_json(figures)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from verifybench.cli import options
+from verifybench.cli.groups import Running
 from verifybench.cli.output import Exit, note, print_json
 from verifybench.core.errors import ConfigError
 
@@ -15,6 +16,7 @@ _NO_SERVER = "http://localhost/v1"
 
 
 def build(
+    shared: Running,
     config: Annotated[
         Path, typer.Argument(metavar="CONFIG", help="The build's TOML file. See examples/.")
     ],
@@ -40,7 +42,6 @@ def build(
             help="Export without waiting for people. The rows and the card say so.",
         ),
     ] = False,
-    columns: options.Columns = None,
     as_json: options.Json = False,
     dry_run: Annotated[
         bool,
@@ -56,16 +57,6 @@ def build(
             "--status", help="Show each stage's counts and the next step.", rich_help_panel=_INSTEAD
         ),
     ] = False,
-    workers: options.Workers = None,
-    timeout: options.Timeout = None,
-    ray: options.Ray = None,
-    base_url: options.BaseUrl = None,
-    concurrency: options.Concurrency = None,
-    max_tokens: options.MaxTokens = None,
-    retries: options.Retries = None,
-    prices: options.Prices = None,
-    cache: options.Cache = None,
-    no_cache: options.NoCache = False,
 ) -> None:
     """Build a benchmark from your own questions and models, as the paper built its two.
 
@@ -95,19 +86,16 @@ def build(
     suffix = f"-{digest_of(list(map(absolute, pool))):.8}" if pool else ""
     folder = out or DEFAULT_PARENT / f"{config.stem}{suffix}"
     if not show_status:
-        # A dry run sends nothing, so it needs no server.
-        base_url = base_url or (_NO_SERVER if dry_run else None)
-        settings = options.verifier_options(timeout, base_url, concurrency)
-        settings |= options.model_options(max_tokens, None, retries, prices, cache, no_cache)
+        settings = shared.settings()
+        if dry_run:  # It sends nothing, so it needs no server.
+            settings["base_url"] = shared.base_url or _NO_SERVER
         earlier = load_manifest(folder).pool
-        plan = load_plan(
-            config, pool or (), options.column_map(columns), settings, model_labelled, earlier
-        )
+        plan = load_plan(config, pool or (), shared.column_map(), settings, model_labelled, earlier)
         if dry_run:
             found = estimate(plan, folder)
             print_json(found) if as_json else print_blocks(summary.estimate_summary(found))
             return
-        workspace = pipeline.build(plan, folder, Runner(workers, ray, progress=True))
+        workspace = pipeline.build(plan, folder, Runner(shared.workers, shared.ray, progress=True))
         for path in workspace.set_aside:
             note(f"A file that the build writes had been edited. The edited one is now {path}.")
 

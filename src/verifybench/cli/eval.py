@@ -1,6 +1,5 @@
 """`verifybench eval`"""
 
-import shlex
 import sys
 from enum import StrEnum
 from itertools import islice
@@ -10,7 +9,8 @@ from typing import Annotated
 import typer
 
 from verifybench.cli import options
-from verifybench.cli.output import note, print_json, say
+from verifybench.cli.groups import Grading
+from verifybench.cli.output import note, print_json, protect_inputs, report_hint, say
 from verifybench.core.errors import ConfigError
 
 _OUTPUT = "Output"
@@ -31,6 +31,7 @@ class Breakdown(StrEnum):
 
 
 def evaluate(
+    shared: Grading,
     data: Annotated[
         str | None,
         typer.Argument(
@@ -39,10 +40,6 @@ def evaluate(
         ),
     ] = None,
     specs: options.Specs = None,
-    out: options.Out = None,
-    columns: options.Columns = None,
-    limit: options.Limit = None,
-    config: options.Config = None,
     as_json: options.Json = False,
     output_format: Annotated[
         Format,
@@ -67,19 +64,6 @@ def evaluate(
             rich_help_panel=_OUTPUT,
         ),
     ] = None,
-    workers: options.Workers = None,
-    timeout: options.Timeout = None,
-    ray: options.Ray = None,
-    base_url: options.BaseUrl = None,
-    concurrency: options.Concurrency = None,
-    without_reference: options.WithoutReference = False,
-    prompt: options.Prompt = None,
-    max_tokens: options.MaxTokens = None,
-    temperature: options.Temperature = None,
-    retries: options.Retries = None,
-    prices: options.Prices = None,
-    cache: options.Cache = None,
-    no_cache: options.NoCache = False,
     model: Annotated[
         str | None,
         typer.Option(
@@ -127,20 +111,10 @@ def evaluate(
         raise ConfigError("--output-file holds one verifier's results. Name one, with -v or -m.")
     if misses_file:
         exports.check_records_path(misses_file)
-    options.protect_inputs([data, config, prompt], [misses_file, output_file])
+    protect_inputs([data, shared.config, shared.prompt], [misses_file, output_file])
 
-    evaluation = api.evaluate(
-        data or ("verifybench-hard" if hard else "verifybench"),
-        specs,
-        out=out,
-        columns=options.column_map(columns),
-        limit=limit,
-        config=config,
-        workers=workers,
-        ray=ray,
-        **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
-        **options.model_options(max_tokens, temperature, retries, prices, cache, no_cache),
-    )
+    data = data or ("verifybench-hard" if hard else "verifybench")
+    evaluation = api.evaluate(data, specs, **shared.keywords())
 
     output_format = Format.JSON if as_json else output_format
     blocks = summary.summary(evaluation, [group.name.lower() for group in by or ()])
@@ -165,4 +139,4 @@ def evaluate(
     if output_file:
         (run,) = api.runs_of(evaluation)
         exports.write_authors_json(run, evaluation.verifiers[0], output_file)
-    show(f"\nTo browse the misses: verifybench report {shlex.join(evaluation.runs)} -o report.html")
+    show(report_hint(evaluation.runs))

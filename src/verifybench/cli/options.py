@@ -1,12 +1,9 @@
 """Options that mean the same in every command. Importing this loads nothing heavy."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-
-from verifybench.core.errors import ConfigError
 
 _RUNNING = "Running"
 _MODELS = "Model verifiers"
@@ -137,59 +134,3 @@ NoCache = Annotated[
     bool,
     typer.Option("--no-cache", help="Neither read nor keep replies.", rich_help_panel=_MODELS),
 ]
-
-
-def column_map(pairs: list[str] | None) -> dict[str, str]:
-    """Read the values of `--column`."""
-    columns = {}
-    for pair in pairs or ():
-        field, equals, column = pair.partition("=")
-        if not (field and equals):
-            raise ConfigError(f"--column takes FIELD=COLUMN, as in reference=gold, not '{pair}'.")
-        columns[field.strip()] = column
-    return columns
-
-
-def verifier_options(
-    timeout: float | None,
-    base_url: str | None,
-    concurrency: int | None,
-    without_reference: bool = False,
-    prompt: Path | None = None,
-) -> dict[str, Any]:
-    """The options that are verifier settings, under the names that TOML files use."""
-    return {
-        "timeout": timeout,
-        "base_url": base_url,
-        "concurrency": concurrency,
-        "reference": False if without_reference else None,
-        "prompt": str(prompt.resolve()) if prompt else None,
-    }
-
-
-def model_options(
-    max_tokens: int | None,
-    temperature: float | None,
-    retries: int | None,
-    prices: tuple[float, float] | None,
-    cache: Path | None,
-    no_cache: bool,
-) -> dict[str, Any]:
-    """The further options that only models have."""
-    input_price, output_price = prices or (None, None)
-    return {
-        "max_tokens": max_tokens,
-        "temperature": temperature,
-        "retries": retries,
-        "input_price": input_price,
-        "output_price": output_price,
-        "cache": False if no_cache else cache,
-    }
-
-
-def protect_inputs(inputs: Sequence[str | Path | None], outputs: Sequence[Path | None]) -> None:
-    """Refuse to write a result over a file that the command reads."""
-    read = {Path(path).resolve() for path in inputs if path}
-    for path in outputs:
-        if path and path.resolve() in read:
-            raise ConfigError(f"{path} is an input of this command. Write to another file.")

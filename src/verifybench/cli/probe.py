@@ -5,10 +5,12 @@ from typing import Annotated
 import typer
 
 from verifybench.cli import options
+from verifybench.cli.groups import Grading
 from verifybench.cli.output import Exit, print_json, report_hint, say
 
 
 def probe(
+    shared: Grading,
     data: Annotated[
         str,
         typer.Argument(
@@ -16,18 +18,7 @@ def probe(
         ),
     ] = "starter",
     specs: options.Specs = None,
-    out: options.Out = None,
-    columns: options.Columns = None,
-    limit: options.Limit = None,
-    config: options.Config = None,
     as_json: options.Json = False,
-    workers: options.Workers = None,
-    timeout: options.Timeout = None,
-    ray: options.Ray = None,
-    base_url: options.BaseUrl = None,
-    concurrency: options.Concurrency = None,
-    without_reference: options.WithoutReference = False,
-    prompt: options.Prompt = None,
 ) -> None:
     """Try to game a verifier with completions whose label is known.
 
@@ -43,17 +34,7 @@ def probe(
     from verifybench.report.probe_summary import probe_summary
     from verifybench.report.tables import print_blocks
 
-    result = api.probe(
-        specs or "rules",
-        data,
-        out=out,
-        columns=options.column_map(columns),
-        limit=limit,
-        config=config,
-        workers=workers,
-        ray=ray,
-        **options.verifier_options(timeout, base_url, concurrency, without_reference, prompt),
-    )
+    result = api.probe(specs or "rules", data, **shared.keywords())
     if as_json:
         print_json(result)
     else:
