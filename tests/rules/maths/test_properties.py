@@ -111,7 +111,9 @@ def test_a_fraction_equals_its_rounding_and_not_the_decimals_beside_it(seed):
     for step in (-1, 0, 1):
         digits = str(nearest + step)
         decimal = f"{digits[:-places]}.{digits[-places:]}"
-        assert agrees(fraction, decimal) == agrees(decimal, fraction) == (step == 0)
+        assert agrees(fraction, decimal) == (step == 0)
+        # A reference with a float's 16 or 17 digits may be off in the last of them.
+        assert agrees(decimal, fraction) == (step == 0) or (step and len(digits) in (16, 17))
 
 
 @pytest.mark.parametrize("seed", range(100))
