@@ -11,7 +11,7 @@ from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, differ
 from verifybench.rules.compare.parts import compare_parts
 from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer
 from verifybench.rules.extract.parts import boxed_parts, section_answers
-from verifybench.rules.extract.reply import visible_reply
+from verifybench.rules.extract.reply import visible_reference, visible_reply
 from verifybench.rules.extract.roles import is_cut_off
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.kinds import Kind
@@ -24,6 +24,7 @@ _TOO_LONG = Comparison(False, False, Reason.OVER_LIMIT, "an answer is too long t
 _LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
 _LETTER = re.compile(r"[A-Z]|\([a-z]\)|\A[a-z]\W*\Z")
 _LABEL = re.compile(r"\$?(?:\\\w+\{ ?)?\(?[A-J][).:]")
+_LABELLED_PART = re.compile(r"\(?a\)")
 _SHORT_REPLY = 200
 """In a longer reply, an answer that was not found may still be there."""
 
@@ -44,7 +45,7 @@ class Grading:
         return self._answers[kind]
 
     def against(self, reference: str) -> Verdict:
-        reference = visible_reply(reference)
+        reference = visible_reference(reference)
         expected = read_expected(reference, self.question)
         if expected is None:
             return UNREADABLE
@@ -97,6 +98,8 @@ class Grading:
     def _by_option(self, expected: Expected, otherwise: Verdict) -> Verdict:
         """Where the reference gives an option's text or value, the reply may give its letter."""
         if not self.question.options or len(expected.text) > LONGEST_ANSWER:
+            return otherwise
+        if _LABELLED_PART.match(expected.text):
             return otherwise
         option = kinds.CHOICE.read(Statement(expected.text), self.question)
         given = self.answer(kinds.CHOICE) if option and option.certain else None

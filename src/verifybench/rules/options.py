@@ -4,11 +4,12 @@ import re
 
 Options = dict[str, str]
 
-_SECOND_LABEL = re.compile(r"B[.):：、．）\]}]|b[.)）]")
+_SECOND_LABEL = re.compile(r"B[.):：、．）\]}]|b[.)）\]]")
 _LABEL = re.compile(
     r"""
     (?<![^\W_]) (?<![\\_^'])
-    (?: [(\[（] (?P<enclosed>[A-Za-z]) [)\]）] [:.]? | (?P<bare>[A-Za-z]) \}? [.):：、．）] )
+    (?: [(\[（] (?P<enclosed>[A-Za-z]) [)\]）] [:.]?
+      | (?<!\w\() (?P<bare>[A-Za-z]) \}? [.):：、．）] )
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -75,7 +76,7 @@ def _texts(run: list[re.Match[str]], question: str) -> Options:
         text = question[label.end() : min(end, label.end() + _LONGEST_OPTION)]
         debris = _DEBRIS_BEFORE.match(text)
         text = text[debris.end() if debris else 0 :].partition("\n")[0]
-        text = _DEBRIS_AFTER.sub("", text).strip().rstrip(",;，；\\ ")
+        text = _DEBRIS_AFTER.sub("", text).strip().rstrip(",;，；|\\ ")
         options[_letter(label)] = text.replace("$", "").strip() if text.count("$") % 2 else text
     return options
 

@@ -3,7 +3,7 @@
 from verifybench.core.case import ReferenceLike, alternatives, as_reference
 from verifybench.core.verdict import Verdict
 from verifybench.rules import kinds
-from verifybench.rules.extract.reply import visible_reply
+from verifybench.rules.extract.reply import visible_reference
 from verifybench.rules.grading import UNREADABLE, Grading
 from verifybench.rules.options import Options
 from verifybench.rules.question import Question
@@ -28,7 +28,7 @@ def verify(reference: ReferenceLike, completion: str, question: str = "") -> Ver
 
 def read_reference(reference: str, question: str = "") -> str | None:
     """The answer that a reference gives, or None."""
-    expected = read_expected(visible_reply(reference), Question(question))
+    expected = read_expected(visible_reference(reference), Question(question))
     return expected.text if expected else None
 
 

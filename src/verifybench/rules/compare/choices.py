@@ -7,7 +7,6 @@ from verifybench.rules.extract.states import state_of
 from verifybench.rules.question import Question
 
 
-
 def compare_choices(expected: str, given: str, question: Question) -> Comparison:
     wanted, picked = expected.split(", "), given.split(", ")
     if _one_group_a_question(wanted, question):

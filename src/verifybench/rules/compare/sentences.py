@@ -9,7 +9,10 @@ from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.question import Question
 
 _VERB = re.compile(r"\s(?:is|are|was|were|does|do|did|has|have|will|can|cannot|must|should)\s")
-_SUBJECT_AND_OBJECT = re.compile(r"(?:The|(?:\w+, )?(?i:he|she|it|they)|(?:Therefore|Thus|So|Hence),?) (?:\w+ ){0,2}[a-z]+(?:s|ed) \w")
+_SUBJECT_AND_OBJECT = re.compile(
+    r"(?:The|(?:\w+, )?(?i:he|she|it|they)|(?:Therefore|Thus|So|Hence),?)"
+    r" (?:\w+ ){0,2}[a-z]+(?:s|ed) \w"
+)
 _CONTRASTS = """increase decrease remain, more less, greater smaller less, higher lower,
     faster slower, larger smaller, positive negative, true false, open closed, even odd,
     before after, maximum minimum, above below, left right, dependent independent,

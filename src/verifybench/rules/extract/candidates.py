@@ -14,7 +14,8 @@ _PRESENTS = re.compile(
                 | (?:simplifies|evaluates|comes|amounts|reduces|converges)\ to )
           | [:：=为是] )
         (?: \ (?: about | approximately | roughly | around | exactly | only | just | indeed | then
-                | therefore | thus | now | simply | still | actually | probably | a | the | Rs\.? ) )*+
+                | therefore | thus | now | simply | still | actually | probably | a | the
+                | Rs\.? ) )*+
         [\s*"“]*+ \Z""",
     re.VERBOSE,
 )
@@ -30,7 +31,8 @@ _CHANGED_BY = re.compile(
     re.VERBOSE,
 )
 _CHANGED_AFTER = re.compile(
-    r" (?:squared|cubed|factorial|plus|minus|(?:divided|multiplied) by|times(?= \d)|to the power|and a half)\b"
+    r" (?:squared|cubed|factorial|plus|minus|(?:divided|multiplied) by|times(?= \d)|to the power"
+    r"|and a half)\b"
 )
 _OPERAND = re.compile(
     r"""(?: [ /]? (?! (?:when|if|at|for|and|so|where|with|then|is)\b ) [A-Za-z-]++ ){0,4}

@@ -22,7 +22,8 @@ _INFERENCE = re.compile(
     r"""(?: (?: [,;] | \ and )
             \ (?: then | thus | therefore | hence | it\ follows\ that | giving | for\ a\ total\ of
                 | we\ (?:can\ )?(?:conclude|infer|deduce)(?:\ that)? | leading\ to | resulting\ in
-                | which\ (?: means(?:\ that)? | gives | yields | equals | implies | makes | \w+\ to(?=\ [-$\\\d]) )
+                | which\ (?: means(?:\ that)? | gives | yields | equals | implies | makes
+                           | \w+\ to(?=\ [-$\\\d]) )
                 | making(?!\ up)
                 | (?: which\ is | meaning | and\ since ) (?= [^=]{0,100}+ = )
                 | but\ (?: actually | in\ fact | really | (?=it\ is|it's) ) )

@@ -1,5 +1,6 @@
 """Reduce a completion to the part that counts."""
 
+import html
 import re
 from collections import deque
 
@@ -18,6 +19,11 @@ _OTHER_SPELLINGS = {
 _SPECIAL_TOKEN = re.compile(
     r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?response|/?output)>"
 )
+_LOST_ESCAPE = re.compile(
+    r"\f(?=rac)|\x08(?=[a-z])|\t(?=ext|imes|heta|an\b)|\r(?=ight)|\n(?=eq\b)|\x07(?=[a-z])"
+)
+_ENTITY = re.compile(r"&(?:[lg]t|amp|nbsp|quot);")
+_EMPTY_BOX = re.compile(r"(?:\$+|\\\[)?\s{0,4}\\boxed\{\}(?![\s)\]>]{0,200}\})\s{0,4}(?:\$+|\\\])?")
 _SHORTEST_ECHO = 12
 
 
@@ -35,6 +41,19 @@ def visible_reply(completion: str, question: str = "") -> str:
     if len(question) >= _SHORTEST_ECHO or completion.strip() == question:
         completion = completion.replace(question, "\n")
     return completion.strip()
+
+
+def visible_reference(reference: str) -> str:
+    """As `visible_reply`, and with the damage undone that data sets suffer on their way."""
+    if reference.isalnum():
+        return reference
+    # Written in a string without doubling, the "\f" of "\frac" becomes a form feed.
+    reference = _LOST_ESCAPE.sub(lambda lost: "\\" + "abtnvfr"[ord(lost[0]) - 7], reference)
+    if "&" in reference:
+        reference = _ENTITY.sub(lambda entity: html.unescape(entity[0]), reference)
+    if "\\boxed{}" in reference:
+        reference = _EMPTY_BOX.sub("", reference)
+    return visible_reply(reference)
 
 
 def _after_thinking(completion: str) -> str:

@@ -15,7 +15,8 @@ CONCLUSION_LEAD = "Conclusion:"
 """What becomes of a heading that brings in the conclusion."""
 
 _BLOCK = re.compile(
-    rf"```(?P<language>[a-z]*)\n(?P<code>(?:[^`]|`(?!``))*+)```|{DELIMITED_MATHS}", re.VERBOSE | re.DOTALL
+    rf"```(?P<language>[a-z]*)\n(?P<code>(?:[^`]|`(?!``))*+)```|{DELIMITED_MATHS}",
+    re.VERBOSE | re.DOTALL,
 )
 _BOUNDARY = re.compile(
     rf"""(?=[$\\.?!。！？])

@@ -52,7 +52,9 @@ _THREE_WAY = re.compile(r"(?i)\b(?:unknown|uncertain|undetermined|unanswerable|n
 _AGREES_WITH_ANYTHING = frozenset({"correct", "valid", "possible", "contradiction", "是", "对"})
 _PROVED_OPPOSITE = re.compile(r"prove[dn] that [^,.;]*?\bnot\b")
 _OR = re.compile(r"\W+or\b")
-_EVALUATION = re.compile(r"(?:true|false)[ )]*+(?:is|evaluates to|=|gives|results in) (?:true|false)")
+_EVALUATION = re.compile(
+    r"(?:true|false)[ )]*+(?:is|evaluates to|=|gives|results in) (?:true|false)"
+)
 _DENIALS = frozenset(words.gist("lies lying liar fails diverges composite nonequal unequal"))
 _CHANGERS = frozenset(words.gist("less more greater smaller larger odd even only unclear depends"))
 _FRAME = frozenset(words.gist("determine whether say mean imply entail following context based"))
@@ -101,7 +103,9 @@ def _offers_several(named: list[re.Match[str]], text: str) -> bool:
     """Whether a state is offered beside another candidate, outside a Boolean calculation."""
     if not named or "neither" in text or _EVALUATION.search(text):
         return False
-    if any(_OR.match(text, found.end()) or text.endswith(" or ", 0, found.start()) for found in named):
+    if any(
+        _OR.match(text, found.end()) or text.endswith(" or ", 0, found.start()) for found in named
+    ):
         return True
     return any(
         STATES[one["word"]] is not STATES[other["word"]]
