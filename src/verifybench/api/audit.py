@@ -50,7 +50,7 @@ def audit(
     with runner.alongside(
         run.data.row_count, partial(write_graded, run, figures.reward_threshold, graded)
     ):
-        write_report([run], run.path / PAGE_FILE)
+        write_report([run], run.path / PAGE_FILE, figures)
     if annotate:
         with LabelStore(annotate) as store:
             store.add(

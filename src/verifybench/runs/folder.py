@@ -1,6 +1,6 @@
 """The run folder: the record from which every figure and page is computed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -48,21 +48,24 @@ class Run:
     def rows(self) -> Iterator[Row]:
         return self.rows_as(Row)
 
-    def rows_as(self, view: type[View]) -> Iterator[View]:
+    def rows_as(self, view: type[View], only: Container[int] | None = None) -> Iterator[View]:
         """Stream the rows as a struct with some of `Row`'s fields, which skips the other ones."""
         decode = msgspec.json.Decoder(view).decode
         count = 0
         try:
             with self.rows_path.open("rb", buffering=1 << 20) as file:
                 for line in file:
-                    yield decode(line)
+                    if only is None or count in only:
+                        yield decode(line)
                     count += 1
         except (OSError, msgspec.DecodeError) as error:
             raise StoreError(f"Can't read {self.rows_path}, row {count + 1}: {error}.") from error
         if count != self.data.row_count:
             raise StoreError(f"{self.rows_path} has {count:,} rows, not {self.data.row_count:,}.")
 
-    def graded_rows(self) -> Iterator[tuple[Row, Sequence[Result[Verdict]]]]:
-        """Stream each row with one result for each of `verifiers`."""
-        results = [self.journal(verifier).results() for verifier in self.verifiers]
-        return zip(self.rows(), zip(*results, strict=True), strict=True)
+    def graded_rows(
+        self, only: Container[int] | None = None
+    ) -> Iterator[tuple[Row, Sequence[Result[Verdict]]]]:
+        """Stream each row, or those at these places, with a result from each of `verifiers`."""
+        results = [self.journal(verifier).results(only) for verifier in self.verifiers]
+        return zip(self.rows_as(Row, only), zip(*results, strict=True), strict=True)

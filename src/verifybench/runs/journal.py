@@ -2,7 +2,7 @@
 
 import os
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic
@@ -36,8 +36,8 @@ class Journal(Generic[Value]):
             done[heading.row] = not heading.failure
         return done
 
-    def results(self) -> Iterator[Result[Value]]:
-        """Every row's result in row order, streamed. Raises if a row has none yet."""
+    def results(self, only: Container[int] | None = None) -> Iterator[Result[Value]]:
+        """The rows' results in row order, streamed. Raises if any row has none yet."""
         offsets = array("q", [_ABSENT]) * self.row_count
         for heading, offset in self._headings():
             offsets[heading.row] = offset
@@ -46,7 +46,7 @@ class Journal(Generic[Value]):
                 f"{self.path} is unfinished: {missing:,} of {self.row_count:,} rows have no "
                 "result. Run the command that began it again."
             )
-        return self._read_at(offsets) if offsets else iter(())
+        return self._read_at(offsets, only) if offsets else iter(())
 
     @contextmanager
     def appending(self) -> Iterator[Callable[[bytes], None]]:
@@ -70,10 +70,14 @@ class Journal(Generic[Value]):
             with writing_to(self.path):
                 file.close()
 
-    def _read_at(self, offsets: "array[int]") -> Iterator[Result[Value]]:
+    def _read_at(
+        self, offsets: "array[int]", only: Container[int] | None
+    ) -> Iterator[Result[Value]]:
         decode = msgspec.json.Decoder(self._result_type).decode
         with self.path.open("rb") as file:
             for row, offset in enumerate(offsets):
+                if only is not None and row not in only:
+                    continue
                 file.seek(offset)
                 try:
                     yield decode(file.readline())

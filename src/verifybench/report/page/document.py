@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from verifybench.analysis.audit import Audit
 from verifybench.core.errors import ConfigError
 from verifybench.core.files import replacing
 from verifybench.core.version import __version__
@@ -32,16 +33,17 @@ class _Rows(NamedTuple):
     html: Iterator[Markup]
 
 
-def write_report(runs: Sequence[Run], path: Path) -> list[str]:
+def write_report(runs: Sequence[Run], path: Path, audit: Audit | None = None) -> list[str]:
     """Write one self-contained page on `runs`, with a section for each set of rows.
 
     Returns a sentence on each unfinished verifier that was left out. The page says the same.
+    `audit` saves working out the figures of a single run again.
     """
     # No browser would open another name, and it may be one of the user's data files.
     if path.suffix.lower() not in _SUFFIXES:
         raise ConfigError(f"The report is a web page, so {path} must end in .html.")
     joined, left_out = join(runs)
-    sections = [section_on(run, f"data-{number}") for number, run in enumerate(joined, 1)]
+    sections = [section_on(run, f"data-{number}", audit) for number, run in enumerate(joined, 1)]
     style, script = "\n".join(map(_asset, _STYLESHEETS)), _asset("page/browser.js")
     page = partial(
         template("page").generate,

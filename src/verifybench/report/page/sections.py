@@ -6,7 +6,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from verifybench.analysis.audit import audit_run
+from verifybench.analysis.audit import Audit, audit_run
 from verifybench.analysis.scoring import score
 from verifybench.core.row import Row
 from verifybench.report.page.cards import says
@@ -41,16 +41,12 @@ class Section:
         mean_length = self.run.rows_path.stat().st_size // self.run.data.row_count
         least = _BYTES_A_ROW + _BYTES_A_VERDICT * len(self.run.verifiers)
         least += min(_BYTES_A_CHARACTER * mean_length, _MOST_TEXT_BYTES)
-        waiting = self.census.sample(budget // least)
-        for number, (row, results) in enumerate(self.run.graded_rows()):
-            if not waiting:
-                return
-            if number in waiting:
-                # What one row leaves of its share goes to those after it.
-                if html := self._fitted(number, row, results, budget // len(waiting)):
-                    budget -= len(html)
-                    yield html
-                waiting.remove(number)
+        sample = self.census.sample(budget // least)
+        for done, (row, results) in enumerate(self.run.graded_rows(sample)):
+            # What one row leaves of its share goes to those after it.
+            if html := self._fitted(results[0].row, row, results, budget // (len(sample) - done)):
+                budget -= len(html)
+                yield html
 
     def _fitted(self, number: int, row: Row, results: Results, share: int) -> bytes | None:
         """Cut the row's texts shorter and shorter until it fits."""
@@ -71,8 +67,13 @@ class Section:
         return None
 
 
-def section_on(run: JoinedRun, anchor: str) -> Section:
-    return _evaluation_section(run, anchor) if run.data.labelled else _audit_section(run, anchor)
+def section_on(run: JoinedRun, anchor: str, audit: Audit | None) -> Section:
+    if run.data.labelled:
+        return _evaluation_section(run, anchor)
+    # The page may have shortened a name.
+    if not audit or [one.name for one in audit.verifiers] != [one.name for one in run.verifiers]:
+        audit = audit_run(run)
+    return _audit_section(run, anchor, audit)
 
 
 def _evaluation_section(run: JoinedRun, anchor: str) -> Section:
@@ -96,8 +97,7 @@ def _evaluation_section(run: JoinedRun, anchor: str) -> Section:
     return Section(run, anchor, census, Markup(html), tag)
 
 
-def _audit_section(run: JoinedRun, anchor: str) -> Section:
-    audit = audit_run(run)
+def _audit_section(run: JoinedRun, anchor: str, audit: Audit) -> Section:
     tag = partial(tag_findings, run.verifiers, audit.reward_threshold)
     census, tally = Census(), FindingTally()
     for row, results in run.graded_rows():
