@@ -25,7 +25,7 @@ import psutil
 
 from verifybench import verify
 
-EXAMPLE = Path(__file__).resolve().parents[1] / "examples/from-rollouts.toml"
+EVERY_ROW_A_CANDIDATE = "[standard]\ncandidates_per_type = 10_000_000\n"
 GROWTH_SIZES = (30_000, 300_000)
 PAPER_SIZE = 1_450_000
 VERIFY_SAMPLE = 100_000
@@ -102,11 +102,12 @@ def verify_seconds_a_row(folder):
 
 
 def growth(folder, scratch, _):
-    rows = scratch / "rows.jsonl"
+    rows, config = scratch / "rows.jsonl", scratch / "build.toml"
+    config.write_text(EVERY_ROW_A_CANDIDATE)
     commands = {
         "eval": ["eval", rows, "-v", "rules"],
         "audit": ["audit", rows, "-v", "rules"],
-        "build": ["build", EXAMPLE, "--pool", rows, "--model-labelled"],
+        "build": ["build", config, "--pool", rows, "--model-labelled"],
     }
     for size in GROWTH_SIZES:
         write_rows(folder, size, rows)
