@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verifybench.core.reason import Reason
 from verifybench.core.verdict import Verdict
 from verifybench.rules import kinds
 from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.mentions import lacks_given_word
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, differ
 from verifybench.rules.compare.parts import compare_parts
+from verifybench.rules.compare.sentences import says_opposite
 from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer
 from verifybench.rules.extract.parts import boxed_parts, section_answers
 from verifybench.rules.extract.reply import visible_reference, visible_reply
-from verifybench.rules.extract.roles import is_cut_off
+from verifybench.rules.extract.roles import ends_by_giving_up, is_cut_off
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.kinds import Kind
 from verifybench.rules.markup import plain
@@ -25,6 +28,7 @@ _LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
 _LETTER = re.compile(r"[A-Z]|\([a-z]\)|\A[a-z]\W*\Z")
 _LABEL = re.compile(r"\$?(?:\\\w+\{ ?)?\(?[A-J][).:]")
 _LABELLED_PART = re.compile(r"\(?a\)")
+_SHORT_REFERENCE = 60
 _SHORT_REPLY = 200
 """In a longer reply, an answer that was not found may still be there."""
 
@@ -53,6 +57,12 @@ class Grading:
             return _verdict(IDENTICAL, expected, Answer(expected.text))
         given = self.answer(expected.kind)
         verdict = self._no_answer(expected) if given is None else self._compared(expected, given)
+        if not (verdict.correct or verdict.certain) and self._is_plainly_not(expected):
+            verdict = replace(verdict, certain=True)
+        if verdict.correct and given and _loses_direction(reference, expected, given):
+            return _verdict(differ("the opposite direction", certain=False), expected, given)
+        if expected.also and not verdict.correct and not (given and given.fits):
+            return self._compared_if_given(Expected(kinds.VALUE, expected.also), verdict)
         if expected.kind is kinds.CHOICE or (given and (given.hedged or given.either)):
             return verdict
         if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
@@ -81,6 +91,22 @@ class Grading:
         else:
             comparison = differ(f"the answer is no {kind.name}", certain=False)
         return _verdict(comparison, expected, given)
+
+    def _compared_if_given(self, expected: Expected, otherwise: Verdict) -> Verdict:
+        given = self.answer(expected.kind)
+        return self._compared(expected, given) if given else otherwise
+
+    def _is_plainly_not(self, expected: Expected) -> bool:
+        """Whether a rejection stands, whichever sentence is taken for the answer."""
+        if not expected.certain or expected.kind is kinds.STATE:
+            return False
+        is_worded = expected.kind in (kinds.TEXT, kinds.CLAIM)
+        if is_worded and lacks_given_word(expected.text, self.reply, self.question):
+            return True
+        is_short = expected.kind is not kinds.CLAIM and " " not in expected.text
+        return (
+            is_short and "boxed" not in self.reply and ends_by_giving_up(self.reply, self.question)
+        )
 
     def _may_say_or(self, expected: Expected, given: Answer) -> bool:
         # Between values, "or" may list solutions, or one value in two forms: the maths decides.
@@ -129,6 +155,12 @@ class Grading:
         has_unboxed = ends_right or not boxed
         if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
             yield sections
+
+
+def _loses_direction(reference: str, expected: Expected, given: Answer) -> bool:
+    """Whether words that are no part of the values tell them apart: a loss of 5, and 5 profit."""
+    is_worded = expected.kind.is_mathematical and " " in given.text and " " in reference
+    return is_worded and len(reference) < _SHORT_REFERENCE and says_opposite(reference, given.text)
 
 
 def _may_name_option(verdict: Verdict, expected: Expected) -> bool:

@@ -34,6 +34,10 @@ _SYMBOLS = {
 }
 _SYMBOL = re.compile(rf"\\({'|'.join(_SYMBOLS)})(?![A-Za-z])")
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "«": "»"}
+_ENDS_IN_DOTS = re.compile(r"\d\.\.\.\Z|\A(?=.*-)[-. ]++\Z")
+"""A decimal that runs on, or Morse code."""
+_ROW_LABEL = re.compile(r"(?m)^Row \d+: ")
+_GRID = re.compile(r"(?:-?\d++(?: ++-?\d++)++ *+(?:\n *+|\Z)){2,}+")
 _NESTING = 3
 
 
@@ -48,10 +52,21 @@ def without_emphasis(text: str) -> str:
 
 def trimmed(text: str) -> str:
     """Drop a final full stop, and quotation marks around the whole."""
-    text = text.strip().rstrip(".。 ")
+    text = text.strip()
+    if text.endswith(".") and _ENDS_IN_DOTS.search(text[-4:]):
+        return text
+    text = text.rstrip(".。． ")
     if len(text) > 2 and _QUOTES.get(text[0]) == text[-1] and text[0] not in text[1:-1]:
         return text[1:-1].strip().rstrip(".。 ")
     return text
+
+
+def as_matrix(text: str) -> str:
+    """Lines of numbers as a list of rows. Any other text is left as it is."""
+    if "\n" not in text or not _GRID.fullmatch(grid := _ROW_LABEL.sub("", text).strip()):
+        return text
+    rows = (", ".join(line.split()) for line in grid.split("\n"))
+    return f"[[{'], ['.join(rows)}]]"
 
 
 def with_symbols(text: str) -> str:

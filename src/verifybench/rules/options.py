@@ -4,12 +4,12 @@ import re
 
 Options = dict[str, str]
 
-_SECOND_LABEL = re.compile(r"B[.):：、．）\]}]|b[.)）\]]")
+_SECOND_LABEL = re.compile(r"B[.):：、．）\]}]|b[.)）\]]|[Bb] [)|]")
 _LABEL = re.compile(
     r"""
     (?<![^\W_]) (?<![\\_^'])
     (?: [(\[（] (?P<enclosed>[A-Za-z]) [)\]）] [:.]?
-      | (?<!\w\() (?P<bare>[A-Za-z]) \}? [.):：、．）] )
+      | (?<!\w\() (?P<bare>[A-Za-z]) (?: \}? [.):：、．）] | \ \)(?=\ ) | (?<=\|\ [A-Z])\ \| ) )
     """,
     re.VERBOSE | re.ASCII,
 )

@@ -9,7 +9,7 @@ from verifybench.rules.options import Options, option_lists
 LONGEST_QUESTION = 20_000
 """Only this many of a question's last characters are read."""
 
-_SENTENCE_END = re.compile(r"\n|(?<=[.?!])(?: |(?=[A-Z][a-z]))")
+_SENTENCE_END = re.compile(r"\n|(?<=[.?!])(?:['\"”’]? |(?=[A-Z][a-z]))")
 _REQUEST = re.compile(
     r"(?i)\b(?:what|which|who|whom|how|where|when|why|find|determine|compute|calculate|evaluate)\b"
 )
@@ -19,9 +19,11 @@ _PART_LABEL = re.compile(
 )
 _FIRST_AND_SECOND = ({"1", "2"}, {"I", "II"}, {"i", "ii"}, {"a", "b"}, {"Ⅰ", "Ⅱ"})
 _ORDER = re.compile(
-    r"(?i)\b(?:order|sort|sequence|arrange|rank|match|respectively|alphabetical|path\b|route\b)"
+    r"(?i)\b(?:order|sort|sequence|arrange|rank|match|respectively|alphabetical|path\b|route\b"
+    r"|chronolog|[ad]e?scending|(?:first|left|top|most|least|\w+est) to \w)"
 )
 _CLOSING = 1_500
+_MENU = 300
 
 
 class Question:
@@ -52,6 +54,11 @@ class Question:
         if self._asking is None:
             self._asking = _asking(self.text[-_CLOSING:])
         return self._asking
+
+    @property
+    def closing(self) -> str:
+        """Its last few lines in lower case, where a menu of answers would stand."""
+        return self.text[-_MENU:].lower()
 
     @property
     def words(self) -> frozenset[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from verifybench.rules import kinds
 from verifybench.rules.compare import dates
+from verifybench.rules.compare.lists import pairs_in
 from verifybench.rules.compare.maths import reads_as_maths
 from verifybench.rules.compare.sentences import is_short_claim
 from verifybench.rules.extract.find import LONGEST_ANSWER, statements
@@ -20,17 +21,25 @@ from verifybench.rules.question import Question
 
 _ONE_LABEL = re.compile(r"([A-J])|\(([A-Z])\)")
 _MARKS = re.compile(r"boxed|fbox|[Aa]nswer|ANSWER|####|答|故选|correct (?:option|choice)")
-_SECOND_SENTENCE = re.compile(r"\n|[a-z\d$]{2}[.!?] +[A-Z][a-z]* [a-z$\d]")
+_SECOND_SENTENCE = re.compile(r"\n|[^\sA-Z.]{2}[.!?] +[A-Z][a-z]* [a-z$\d]")
+_INFERS = re.compile(
+    r"\A(?:Because|Since|From) .*, |, (?:so|hence|thus|therefore|giving|i\.e\.) |，(?:所以|因此|故)"
+)
 _NUMBER_OR_FORMULA = re.compile(r"[-+($\[]*+(?:\d|\\(?!text|math[rb]|mbox))[^A-Z]*+")
 _NOT_A_VALUE = re.compile(r"[①-⑳⑴-⑼Ⅰ-Ⅻ]|\) ?\(\d\)|circled|\d[-/.]\d+[-/.]\d|\d ?[ap]\.?m\b")
 _LABELLED = re.compile(
     r"(?i:option |choice )?(?:\([A-Za-z]\)|[A-Z][.:)])(?: |\Z)|(?i:option) [A-Z]\b"
+)
+_KEYED_VALUE = re.compile(
+    r"\$?(?:\\\w+\{ ?)?(?:\([A-J]\)|[A-J][.:]|Yes[,.:;])(?:[ }~]|\\ )*+(\$?[-\d\\].*)"
 )
 _SEVERAL = re.compile(r",(?!\d{3}\b)|;|\b(?:and|or)\b|\\pm|±")
 _ASKS_VALUE = re.compile(
     r"(?i)\b(?:how (?:many|much|long|far|old|fast)|find|compute|calculate|evaluate|solve|simplify"
     r"|value|percent\w*|probability|ratio|area|number|sum|total|average|fraction)\b"
 )
+_ASKS_WORD = re.compile(r"(?i)\A(?:who|does|do|is|are)\b|\b(?:what|which) (?:day|month|colou?r)\b")
+_ASKS_TIME = re.compile(r"\bWhen\b|[Ww]hat time\b")
 _STATES_VALUE = re.compile(
     r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
 )
@@ -47,6 +56,8 @@ class Expected(NamedTuple):
     kind: Kind
     text: str
     certain: bool = True
+    also: str = ""
+    """The value beside a letter or a yes, as in "(C) 7", for a reply that gives that alone."""
 
 
 def read_expected(reference: str, question: Question) -> Expected | None:
@@ -62,7 +73,7 @@ def read_expected(reference: str, question: Question) -> Expected | None:
         first = first or statement
         if expected := _unless_text(statement, question):
             return expected
-        if statement.binding or statement.certain:
+        if statement.binding or statement.certain or _ASKS_WORD.search(question.asking):
             break
     if first is None:
         first = Statement(reference)
@@ -78,7 +89,8 @@ def _is_bare(reference: str) -> bool:
         return "boxed" not in reference and not has_prose(reference[-_LONGEST_BARE:])
     if _MARKS.search(reference):
         return False
-    return not _SECOND_SENTENCE.search(reference) or not has_prose(reference)
+    has_steps = _SECOND_SENTENCE.search(reference) or _INFERS.search(reference)
+    return not has_steps or not has_prose(reference)
 
 
 def _unless_text(statement: Statement, question: Question) -> Expected | None:
@@ -91,11 +103,15 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
         return None
     if kind is kinds.VALUE and _SEVERAL.search(answer.text):
         kind = kinds.VALUES
-    return Expected(kind, answer.text, answer.certain and statement.certain)
+    keyed = _KEYED_VALUE.fullmatch(statement.text) if kind in (kinds.CHOICE, kinds.STATE) else None
+    also = trimmed(keyed[1].replace("$", "")) if keyed and not question.options else ""
+    return Expected(kind, answer.text, answer.certain and statement.certain, also)
 
 
 def _kind(statement: Statement, question: Question) -> Kind | None:
     source = statement.text
+    if ":" in source and dates.is_time(source, asked=bool(_ASKS_TIME.search(question.asking))):
+        return kinds.DATE
     # Most references are plainly mathematics, and skip the tests below.
     opens_as_formula = _NUMBER_OR_FORMULA.fullmatch(source) and not _NOT_A_VALUE.search(source)
     if opens_as_formula and not has_prose(source):
@@ -110,6 +126,8 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
     if _WORDS_ALONE.fullmatch(text) and _YES_OR_NO_QUESTION.search(question.asking):
         return kinds.STATE
     if dates.is_date(text) or dates.is_time(text):
+        return kinds.DATE
+    if pairs_in(text):
         return None
     return kinds.VALUE if _is_mathematical(statement, text, question) else None
 
@@ -139,8 +157,10 @@ def _is_mathematical(statement: Statement, text: str, question: Question) -> boo
         return True
     if not has_prose(text):
         return any(sign in source for sign in "\\=^") and any(map(str.isalnum, text))
-    if len(text.split()) < 3:
-        return False
     is_worked = not statement.marked
+    if is_worked and "=" in text:
+        return bool(_STATES_VALUE.search(source) or _ASKS_VALUE.search(question.asking))
+    if len(text.split()) < 3 or (is_worked and _ASKS_WORD.search(question.asking)):
+        return False
     asks_value = _ASKS_VALUE.search(question.asking) or (is_worked and not question.text)
     return bool(_STATES_VALUE.search(source) or (asks_value and any(map(str.isdigit, text))))

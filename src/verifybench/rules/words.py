@@ -100,6 +100,14 @@ def _singular(word: str) -> str:
     return word
 
 
+def beginnings(root: str) -> list[str]:
+    """Letters with which any spelling of the word begins."""
+    return [
+        root.removesuffix("y"),
+        *(form for form, plain in _VARIANTS.items() if plain.startswith(root)),
+    ]
+
+
 def is_content(root: str) -> bool:
     return bool(root) and root not in FUNCTION_WORDS and root not in PUNCTUATION
 

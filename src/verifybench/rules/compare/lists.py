@@ -4,16 +4,22 @@ import re
 
 from verifybench.rules import words
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.outcomes import agree, differ
+from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.compare.sentences import is_sentence
 from verifybench.rules.extract.states import state_of
 from verifybench.rules.question import Question
 
 _ITEM_BREAK = re.compile(r",? (?:and|&) |[,;，、] ?| ?(?:->|→|<|>) ?")
+_ARROW = re.compile("[→<>]")
 _BRACKETED = re.compile(r"\([^()]*+\)")
 _SORTING = re.compile(r"(?i)\bsort|alphabetical")
 _WORD_LIST = re.compile(r"[a-z&'.]++(?:,? [a-z&'.]++)++")
 _LISTED_WORD = re.compile(r"[a-z]++(?:[&'.][a-z]++)*+")
+_PAIR = re.compile(
+    r"""[{"]*+ ([A-Z][a-z]*+) "? (?: : | \ (?:is|has|owns|[-–]) ) \ (?:(?:an?|the)\ )?
+        "? ([A-Za-z]{3,}+) ["}]*+""",
+    re.VERBOSE,
+)
 _MOST_ITEMS = 200
 
 
@@ -33,6 +39,35 @@ def compare_sorted_words(expected: str, given: str, question: Question) -> Compa
     return differ("other words, or another order", certain=len(said) == len(wanted))
 
 
+def pairs_in(text: str) -> dict[str, str]:
+    """Names and their words, if the text is only such pairs: "Al is a spy, and Bo is a cook"."""
+    pairs = list(map(_PAIR.fullmatch, _ITEM_BREAK.split(text)[:_MOST_ITEMS]))
+    if len(pairs) < 2 or not all(pairs):
+        return {}
+    return {pair[1]: words.stem(pair[2]) for pair in pairs if pair}
+
+
+def compare_pairs(expected: str, given: str) -> Comparison | None:
+    """None unless the reference is pairs. In the reply, a name takes the next of their words."""
+    if len(wanted := pairs_in(expected)) < 2:
+        return None
+    said: dict[str, str] = {}
+    waiting: list[str] = []
+    for word in words.split(given):
+        root = words.stem(word)
+        if word in wanted:
+            waiting.append(word)
+        elif root in words.NEGATORS or root == "or":
+            return differ("does not settle every pair", certain=False)
+        elif root in wanted.values() or root in (";", "."):
+            if root.isalpha() and any(said.setdefault(name, root) != root for name in waiting):
+                return HEDGED
+            waiting = []
+    if said == wanted:
+        return agree("the same pairs")
+    return differ("other pairs", certain=said.keys() == wanted.keys())
+
+
 def compare_lists(expected: str, given: str, question: Question) -> Comparison | None:
     """None where the reference is no list, or its commas may belong to one name or sentence."""
     items = _ITEM_BREAK.split(expected)
@@ -47,6 +82,7 @@ def compare_lists(expected: str, given: str, question: Question) -> Comparison |
     has_and = " and " in expected or " & " in expected
     ordered = (
         question.asks_order
+        or bool(_ARROW.search(expected + given))
         or len(set(wanted)) < len(wanted)
         or all(map(state_of, items))
         or not (question.text or has_and)

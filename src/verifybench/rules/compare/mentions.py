@@ -11,11 +11,15 @@ from verifybench.rules.question import Question
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 _PROPER = r"[A-Z]\w+(?: \w+){0,4} [A-Z]\w+"
 _OTHER_NAME = re.compile(rf"(?<=\w) or ({_PROPER})\Z")
+_OTHER_IN_BRACKETS = re.compile(
+    r"[^()]++\((?:or |also |aka |accept |(?=The \w+ \w))([^()]++)\)([^()]*+)"
+)
 _EXCLUDES = words.NEGATORS | {"than", *words.content("except unlike instead besides")}
 _WITHHELD = re.compile(
     r"(?:\bwhether|\bnot (?:\w+ )?(?:think|believe|conclude|say|assume|infer|know|determine))"
     r"(?: (?!but\b)\w+)*+\Z"
 )
+_NOTHING = frozenset(words.content("no nothing nobody none"))
 _DISMISSALS = frozenset(words.content("not wrong incorrect false"))
 _GUESSES = frozenset(words.content("maybe perhaps possibly"))
 _FILLERS = words.ARTICLES | _GUESSES | {"(", "either", "also", "it", "is", "could", "might", "be"}
@@ -35,6 +39,13 @@ _CLOSED_SETS = [
         grandmother grandfather grandson granddaughter""",
     )
 ]
+_STEPS = frozenset(words.content("after before beside behind near"))
+_RELATIONS = _STEPS | {"of", "from", "to", "with", "over", "against", "like"}
+_IDENTIFYING = words.COPULAS.union(
+    words.content("known called name pseudonym part capital including meaning during according")
+)
+_LONGEST_GIVEN = 60
+_LONGEST_SEARCHED = 2_000
 _MOST_MENTIONS = 5
 _LONGEST_ITEM = 3
 
@@ -44,14 +55,15 @@ def compare_mention(expected: str, given: str, question: Question) -> Comparison
     wanted = words.content(name) or [words.stem(word) for word in words.split(name)]
     reply = Reply(given)
     said = [root for root in reply.stems if words.is_content(root)]
+    if said and name.istitle() and not words.content(name) and name.split()[-1] not in given[1:]:
+        return differ("does not name it", certain=False)  # "The Who" is not "the band who".
     if said and _run_together(wanted) == _run_together(said) and "or" not in reply.stems:
         return agree("the same words")
     if " or " in name and " or " in given and {*said, wanted[-1]} == {*wanted}:
         return agree("the same alternatives", certain=False)
     places = find_name(name, wanted, reply, question)
-    if not places and (other := _OTHER_NAME.search(expected)):
-        names = (expected[: other.start()], other[1])
-        comparisons = (compare_mention(each, given, question) for each in names)
+    if not places:
+        comparisons = (compare_mention(each, given, question) for each in _other_names(expected))
         if any(comparison.equal for comparison in comparisons):
             return agree("gives one of the reference's two names", certain=False)
     news = set(said).difference(words.content(question.asking), _FRAMING)
@@ -61,6 +73,30 @@ def compare_mention(expected: str, given: str, question: Question) -> Comparison
     if HEDGED in objections:
         return HEDGED
     return objections[-1] or agree("names it", certain=bool(news) and news == set(wanted))
+
+
+def lacks_given_word(expected: str, reply: str, question: Question) -> bool:
+    """Whether the answer is made of the question's own words, and the reply has not all of them.
+
+    Such a word, like one of a closed set, has no synonym that a reply would use in its stead.
+    """
+    if len(expected) > _LONGEST_GIVEN:
+        return False
+    wanted = set(words.content(expected)) - words.NEGATORS
+    said = reply[-_LONGEST_SEARCHED:].lower()
+    if all(any(form in said for form in words.beginnings(root)) for root in wanted):
+        return False
+    is_closed = any(wanted <= group for group in _CLOSED_SETS) or wanted <= question.words
+    return is_closed and " or " not in question.asking
+
+
+def _other_names(expected: str) -> tuple[str, ...]:
+    """Both names in "Mark Twain or Sam Clemens", or the second in "Plimsoll (or load) line"."""
+    if other := _OTHER_NAME.search(expected):
+        return expected[: other.start()], other[1]
+    if other := _OTHER_IN_BRACKETS.fullmatch(expected):
+        return (f"{other[1]} {other[2]}".strip(),)
+    return ()
 
 
 def _are_distinct(wanted: set[str], news: set[str], question: Question) -> bool:
@@ -89,6 +125,8 @@ def _objection(
         return differ("names others beside it", certain=False)
     if _is_part_of_another_name(place, reply, question):
         return differ("names something else of a like name", certain=False)
+    if _is_incidental(place, wanted, reply, question):
+        return differ("names it only to describe another answer", certain=False)
     if _is_only_premise(place, wanted, reply, question):
         return differ("names it only on the way to another answer", certain=False)
     return None
@@ -100,7 +138,7 @@ def _is_excluded(place: Place, reply: Reply, question: Question) -> bool:
         return True
     for root in reversed(before[-4:]):
         if root in _EXCLUDES:
-            return True
+            return root != "than" or _NOTHING.isdisjoint(before)
         if root in words.PUNCTUATION or root in ("but", "is", "are", "was", "were"):
             break
     verb, word = reply.at(place.end), reply.at(place.end + 1)
@@ -173,6 +211,29 @@ def _is_part_of_another_name(place: Place, reply: Reply, question: Question) -> 
 def _is_possessive(reply: Reply, index: int) -> bool:
     word = reply.written[index] if index >= 0 else ""
     return word.islower() and word.endswith(("'s", "’s"))
+
+
+def _is_incidental(place: Place, wanted: list[str], reply: Reply, question: Question) -> bool:
+    """Whether it only says something of a rival: "Sydney, a long drive from Canberra"."""
+    link = _skip(reply, place.start - 1, -1, words.ARTICLES)
+    peers = next((group for group in _CLOSED_SETS if group.issuperset(wanted)), frozenset())
+    if reply.at(link) in _STEPS and not peers.difference(wanted).isdisjoint(reply.stems):
+        return True
+    breaks = [index for index in range(link) if reply.at(index) in (",", "(", ";", "who")]
+    if not breaks or not _IDENTIFYING.isdisjoint(reply.stems[breaks[-1] : link + 1]):
+        return False
+    end = breaks[-1] - (reply.at(breaks[-1] - 1) == ",")
+    if reply.at(breaks[-1] + 1).endswith("ing") and not reply.is_capitalised(breaks[-1] + 1):
+        rivals = range(end)
+    elif reply.at(link) in _RELATIONS and reply.at(link) not in question.words - {"of", "to"}:
+        rivals = range(max(1, end - 1), end)
+    else:
+        return False
+    return any(
+        reply.at(index) not in question.words
+        and (reply.is_capitalised(index) or reply.at(index) in peers)
+        for index in rivals
+    )
 
 
 def _is_only_premise(place: Place, wanted: list[str], reply: Reply, question: Question) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from verifybench.rules import words
@@ -29,6 +31,9 @@ _ASKS_PERSON = re.compile(
             | (?:which|what)\ (?!river|number|letter|colou?r) \w+(?:or|er|ist|ian|ent) )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FOOTNOTE = re.compile(r"(?:e|s|es)?\d\d?")
+_ENDING = re.compile(r"(?:t?(?:ing|ed)|ion|on|al|ent|ence|nt|nce|e|d)?")
+_SHORTEST_ROOT = 4
 _LONGEST_NAME = 30
 _LONGEST_GAP = 3
 
@@ -58,8 +63,11 @@ def find_name(name: str, wanted: list[str], reply: Reply, question: Question) ->
         return []
     if places := _in_full(wanted, reply) or _as_initials(name, reply):
         return places
+    wanted = _respelled(name, wanted, reply)
     if set(wanted).isdisjoint(reply.stems):
         return []
+    if places := _in_full(wanted, reply):
+        return places
     for form in _short_forms(name, wanted, reply, question):
         if places := [p for p in _in_full(form, reply) if not _has_other_name(p, wanted, reply)]:
             return places
@@ -128,6 +136,13 @@ def _short_forms(
     supplied = set(words.gist(wanted[-1])) <= set(words.gist(question.asking))
     if len(wanted) > 1 and supplied and not is_proper and words.NEGATORS.isdisjoint(wanted):
         yield wanted[:-1]
+    if (
+        len(wanted) == 2
+        and wanted[0] in question.words
+        and reply.stems == wanted[1:]
+        and not wanted[1].isalpha()
+    ):
+        yield wanted[1:]  # "e6" for "square e6".
     if 3 < len(wanted) < 8:
         inner = (i for i in range(1, len(wanted) - 1) if wanted[i].isalpha())
         yield from (wanted[:i] + wanted[i + 1 :] for i in inner if wanted[i] not in _ESSENTIAL)
@@ -138,16 +153,33 @@ def _short_forms(
     yield core[-2:]
     if core[-1].isalpha() and core[-1] not in question.words:
         yield core[-1:]
-    for said in reply.stems:
-        if _one_letter_more(said, core[-1]):
-            yield [*core[:-1], said]
 
 
-def _one_letter_more(one: str, other: str) -> bool:
-    """Whether two spellings of a surname differ by a letter inside it, as Truman and Trueman."""
-    shorter, longer = sorted((one, other), key=len)
+def _respelled(name: str, wanted: list[str], reply: Reply) -> list[str]:
+    """The name's words, each as the reply has it if that is only another form of the word."""
+    is_proper = name[0].isupper()
+    said = set(reply.stems)
+    return [
+        root
+        if root in said or len(root) < _SHORTEST_ROOT or not root.isalpha()
+        else next((other for other in reply.stems if _is_variant(root, other, is_proper)), root)
+        for root in wanted
+    ]
+
+
+def _is_variant(root: str, other: str, is_proper: bool) -> bool:
+    if root[:2] != other[:2]:
+        return False
+    shared = len(list(takewhile(bool, map(eq, root, other))))
+    if shared == len(root) and _FOOTNOTE.fullmatch(other, shared):
+        return True
+    if shared > _SHORTEST_ROOT and all(_ENDING.fullmatch(word, shared) for word in (root, other)):
+        return True
+    # A name may be spelled with a letter more inside it, as Truman and Trueman, or with y for i.
+    shorter, longer = sorted((root.replace("y", "i"), other.replace("y", "i")), key=len)
     inner = range(1, len(longer) - 1) if len(longer) == len(shorter) + 1 > 6 else ()
-    return any(longer[:index] + longer[index + 1 :] == shorter for index in inner)
+    spellings = (longer[:index] + longer[index + 1 :] for index in inner)
+    return is_proper and (shorter == longer or shorter in spellings)
 
 
 def _has_other_name(place: Place, wanted: list[str], reply: Reply) -> bool:

@@ -17,7 +17,7 @@ _CONTRASTS = """increase decrease remain, more less, greater smaller less, highe
     faster slower, larger smaller, positive negative, true false, open closed, even odd,
     before after, maximum minimum, above below, left right, dependent independent,
     finite infinite, possible impossible, rise fall, stable unstable, rational irrational,
-    necessary sufficient, attract repel"""
+    necessary sufficient, attract repel, profit loss, gain loss, clockwise counterclockwise"""
 _OPPOSITES = [set(words.gist(group)) for group in _CONTRASTS.split(",")]
 _DENIED_FORMS = {"diverg": "converg", "divergent": "converg"}
 _NEGATIONS = words.NEGATORS - {"without"}
@@ -80,6 +80,10 @@ def _news(sentence: str, question: Question) -> str:
     return " ".join(written[-count:]) if 0 < count <= 3 and all(is_new[-count:]) else ""
 
 
+def says_opposite(expected: str, given: str) -> bool:
+    return _contradicts(words.gist(expected), words.gist(given))
+
+
 def _contradicts(wanted: list[str], said: list[str]) -> bool:
     return any(
         not group.isdisjoint(wanted) and group.intersection(said).difference(wanted)
@@ -105,7 +109,9 @@ def _compare_short(wanted: list[str], said: list[str], question: Question) -> Co
         names_predicate = wanted[-len(said) :] == said or set(unsaid) <= set(topic)
         if names_predicate and "not" not in unsaid and not set(said) <= set(topic):
             return agree("gives the claim's key words", certain=False)
-    return differ("makes another claim", certain=False)
+    facts = set(words.gist(question.text))
+    is_closed = facts.issuperset(positive) and len(facts.intersection(said)) >= len(positive) > 1
+    return differ("makes another claim", certain=is_closed and " or " not in question.asking)
 
 
 def _stretch(wanted: list[str], said: list[str], start: int) -> list[str] | None:

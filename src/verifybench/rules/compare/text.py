@@ -4,20 +4,35 @@ import re
 import unicodedata
 
 from verifybench.rules import words
-from verifybench.rules.compare import dates
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.lists import compare_lists, compare_sorted_words
+from verifybench.rules.compare.lists import compare_lists, compare_pairs, compare_sorted_words
 from verifybench.rules.compare.mentions import compare_mention
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, agree, differ
 from verifybench.rules.compare.sentences import compare_sentences, is_sentence
+from verifybench.rules.extract.spans import has_prose
 from verifybench.rules.markup import plain, trimmed
 from verifybench.rules.question import Question
 
 _CASE_MATTERS = re.compile(
     r"""case[ -](?:matters|sensitive) | (?:upper|lower|title|camel|snake|swap|exact)[ _-]?case
-      | capitali[sz] | all\ caps | (?:chemical|element\w*|atomic)\ (?:symbol|formula) | genotype""",
+      | capitali[sz] | all\ caps | (?:the|its)\ case\ of\ (?:each|every|all)
+      | genotype | print\w*\( | console\.log""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ASKS_SYMBOL = re.compile(r"(?i)(?:chemical|element\w*|atomic) (?:symbol|formula)")
+_WORD = re.compile(r"[a-z]{3}")
+_PARAPHRASE = re.compile(
+    r"""\b(?: (?P<does_not_exist> DNE )
+            | (?P<increase> go(?:es)?\ up | (?<=it\ )rises | (?<=will\ )rise )
+            | (?P<decrease> go(?:es)?\ down | (?<=it\ )(?:falls|drops) | (?<=will\ )(?:fall|drop) )
+            | (?P<is_unchanged> (?:stays?|remains?)\ (?:the\ same|unchanged|constant)
+                              | (?:does\ not|doesn't|will\ not|won't)\ change )
+            | (?P<no_solution> [Nn]o\ (?:real\ )?(?:solution|root)s? )
+            | (?P<surely> [Ww]ithout\ (?:a\ )?doubt | [Nn]o\ doubt | none\ other\ than ) )\b""",
+    re.VERBOSE,
+)
+_APPENDS = re.compile(r"\A.*(?:append|add|need|with)")
+_RELATION = re.compile(r"[<>=≤≥]")
 _ASKS_SPELLING = re.compile(
     r"""\b(?: spell\w* | plural | singular | tense | conjugat\w+ | anagram | revers\w+ | decode\w*
             | decrypt\w* | cipher | concatenat\w+ | unscramble | letters | string | print\w*
@@ -26,7 +41,7 @@ _ASKS_SPELLING = re.compile(
 )
 _LANGUAGE_TASK = re.compile(r"[\u0250-\u036f]|\w \| \w|[Tt]ranslate|[Tt]ranscribe")
 _BRACKETS = re.compile(r"[()\[\]{}<>]+")
-_DENIAL = re.compile(r"\bnot\b|n't")
+_NEGATIVE_PREFIX = re.compile(r"(?:un|i[mnr]|non-?)([a-z]{5,})")
 _A_FEW_WORDS = 30
 
 
@@ -40,24 +55,31 @@ def compare_text(expected: str, given: str, question: Question) -> Comparison:
         return comparison
     if given.count(" or ") > expected.count(" or ") and len(given) < len(expected) + _A_FEW_WORDS:
         return HEDGED
-    if dates.is_date(expected):
-        return _compare_dates(expected, given)
-    expected, given = dates.on_24_hour_clock(expected), dates.on_24_hour_clock(given)
+    if expected.startswith("If ") and " then " in expected:
+        return _compare_implications(expected, given)
+    if negative := _NEGATIVE_PREFIX.fullmatch(expected.lower()):
+        given = given.replace(f"not {negative[1]}", expected)
     compare = compare_sentences if is_sentence(expected) else compare_mention
-    comparison = compare_lists(expected, given, question) or compare(expected, given, question)
+    comparison = (
+        compare_pairs(expected, given)
+        or compare_lists(expected, given, question)
+        or compare(expected, given, question)
+    )
     if comparison.equal:
         return _misspelling(expected, given, question) or comparison
     return comparison
 
 
 def _shown(text: str) -> str:
-    return unicodedata.normalize("NFKC", trimmed(plain(text))).replace("DNE", "does not exist")
+    text = unicodedata.normalize("NFKC", trimmed(plain(text)))
+    return _PARAPHRASE.sub(lambda found: str(found.lastgroup).replace("_", " "), text)
 
 
 def _misspelling(expected: str, given: str, question: Question) -> Comparison | None:
     """A rejection, where the question makes the exact letters matter and they differ."""
     wanted, said = _letters(expected), _letters(given)
-    if wanted not in said and question.says(_CASE_MATTERS):
+    is_symbol = not _WORD.search(expected) and question.says(_ASKS_SYMBOL)
+    if wanted not in said and (is_symbol or question.says(_CASE_MATTERS)):
         return differ("another letter case")
     if wanted.lower() in said.lower():
         return None
@@ -76,18 +98,20 @@ def _letters(text: str) -> str:
 def _compare_symbols(expected: str, given: str, question: Question) -> Comparison:
     wanted = expected.replace(" ", "")
     said = given.rpartition(": ")[2].rpartition(" is ")[2].replace(" ", "").strip("\"'")
-    if said == wanted:
+    is_sole_relation = _RELATION.findall(given) == [wanted] and not has_prose(given)
+    if said == wanted or is_sole_relation:
         return agree("the same symbols")
+    if _APPENDS.sub("", said) == wanted:
+        return agree("ends on the same symbols", certain=False)
     start = said.removesuffix(wanted)
     if start != said and len(start) > 1 and question.text.replace(" ", "").endswith(start):
         return agree("the question's sequence, continued with the same symbols")
     return differ("other symbols", certain=bool(_BRACKETS.fullmatch(said)))
 
 
-def _compare_dates(expected: str, given: str) -> Comparison:
-    wanted, said = dates.dates_in(expected), dates.dates_in(given)
-    if len(set(said)) > 1 and " or " in given:
-        return HEDGED
-    if wanted and said and dates.covers(said[-1], wanted[0]) and not _DENIAL.search(given):
-        return agree("the same date", certain=len(set(said)) == 1)
-    return differ("another date", certain=len(said) == 1)
+def _compare_implications(expected: str, given: str) -> Comparison:
+    """The converse has all of the same words, so their order decides."""
+    wanted, said = words.gist(expected), words.gist(given.rpartition(": ")[2])
+    if said[-len(wanted) :] == wanted and "not" not in said[: -len(wanted)]:
+        return agree("the same implication", certain=said == wanted)
+    return differ("another implication", certain=False)

@@ -17,8 +17,7 @@ _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ()\[\]])|[\s$]")
 _LAST_SIDE = re.compile(r"(?<![<>!])=([^=]+)\Z")
 _OTHER_STATEMENT = re.compile(r"[,;] |\b(?:or|and)\b")
 _VARIABLE = re.compile(r"\b[a-z]\b")
-_SHORT_PHRASE = 40
-_SYMBOL = re.compile(r"[\d\\*^]")
+_SHORT_PHRASE = 100
 
 
 def compare_values(expected: str, given: str, question: Question) -> Comparison:
@@ -37,10 +36,10 @@ def compare_values(expected: str, given: str, question: Question) -> Comparison:
 
 
 def compare_phrases(expected: str, given: str, question: Question) -> Comparison:
-    """A few letters may also be a product, or digits in another base."""
+    """A few letters may also be a product, digits in another base, or a phrase of mathematics."""
     if _is_same_product(expected, given, question):
         return agree("the same product of the question's variables", certain=False)
-    if len(expected) < _SHORT_PHRASE and _SYMBOL.search(given):
+    if max(len(expected), len(given)) < _SHORT_PHRASE:
         comparison = compare_maths(expected, given, question.text)
         if comparison and comparison.equal:
             return comparison

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verifybench.rules.extract import stance
+from verifybench.rules.extract.sentences import sentence_around
 from verifybench.rules.extract.statement import Statement
 
 MOST_BOXES = 64
@@ -91,6 +92,8 @@ def last_boxed(text: str) -> tuple[Statement | None, int]:
     while last and (last.content in denied or _is_denied(last, text)):
         denied.add(last.content)
         last = next(boxes, None)
+    if last and stance.supposes(sentence_around(text, last.start, last.end)):
+        last = next(boxes, last)
     return (_with_neighbours(last, boxes, text) if last else None), end
 
 
@@ -99,7 +102,9 @@ def _before(box: Box, text: str) -> str:
 
 
 def _is_denied(box: Box, text: str) -> bool:
-    return stance.is_denied(_before(box, text), text[box.end : box.end + _CONTEXT])
+    before, after = _before(box, text), text[box.end : box.end + _CONTEXT]
+    is_conceded = " but " in after and stance.DISOWNING.search(before.rpartition(". ")[2])
+    return bool(is_conceded) or stance.is_denied(before, after)
 
 
 def _with_neighbours(last: Box, earlier: Iterator[Box], text: str) -> Statement:

@@ -10,9 +10,10 @@ from verifybench.rules.question import Question
 
 _PRESENTS = re.compile(
     r"""(?: \b(?: is | are | was | were | be | been | equals? | equal\ to | gets? | gives? | obtain
-                | yields? | becomes | total\ of | given\ by | we\ (?:have|find)
-                | (?:simplifies|evaluates|comes|amounts|reduces|converges)\ to )
-          | [:：=为是] )
+                | yields? | becomes | total\ of | (?:left|up)\ with | given\ by | we\ (?:have|find)
+                | (?:simplifies|evaluates|comes|amounts|reduces|converges|tends)\ to
+                | approaches | (?:lands|ends)\ (?:on|in|at|with) )
+          | [:：=为是] | (?<=value), )
         (?: \ (?: about | approximately | roughly | around | exactly | only | just | indeed | then
                 | therefore | thus | now | simply | still | actually | probably | a | the
                 | Rs\.? ) )*+
@@ -21,9 +22,9 @@ _PRESENTS = re.compile(
 )
 _PREPOSITION = re.compile(
     r"\b(?:for|at|after|in|of|than|with|by|from|[Ss]tep|[Pp]art|base|all|every|per|over|on)"
-    r"(?: the| all| any)? \Z"
+    r"(?: the(?: [a-z]+)?| all| any)? \Z"
 )
-_CONDITION = re.compile(r"\b(?:when(?:ever)?|if|where|at|for|such that|that satisf\w+|with)\b")
+_CONDITION = re.compile(r"\b(?:when(?:ever)?|if|where|at|for|as|such that|that satisf\w+|with)\b")
 _CHANGED_BY = re.compile(
     r"""\b(?: (?:more|less|greater|fewer|larger|smaller|bigger)\ than | between | close\ to | twice
             | (?:half|root|square|cube|reciprocal|opposite|inverse|negative|multiple|factor)\ of
@@ -46,6 +47,7 @@ _LIST_GAP = re.compile(
             (?: \ (?:maybe|perhaps|possibly|also|else|it|is|could|might|be) )*+ ) \s*+""",
     re.VERBOSE,
 )
+_CLAUSE_BREAK = re.compile(r"[,;] | and | but ")
 _IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CONTEXT = 60
@@ -76,12 +78,14 @@ def candidates_in(sentence: str, announced: bool, question: Question) -> list[Ca
     """In reading order, less those that the sentence denies or only builds on."""
     known = set(_NUMBER.findall(question.text))
     candidates: list[Candidate] = []
-    for candidate in _lists(sentence):
+    lists = _lists(sentence)
+    for candidate, nearness in zip(lists, _nearness(lists, question), strict=True):
         before = candidate.before
         is_changed = _CHANGED_BY.search(before) or _CHANGED_AFTER.match(candidate.after)
         if is_changed or stance.is_denied(before, candidate.after):
             continue
         _score(candidate, known, question)
+        candidate.score += nearness
         if announced and not any(map(str.isalnum, before)):
             candidate.score += 5
         elif candidates and _is_condition(candidate, candidates[0]):
@@ -89,6 +93,29 @@ def candidates_in(sentence: str, announced: bool, question: Question) -> list[Ca
         if candidate.score > 0 or _NUMBER.search(candidate.spans[0].text):
             candidates.append(candidate)
     return candidates
+
+
+def count_new_values(sentence: str, question: Question) -> int:
+    """How many values, or lists of them, hold a number that the question does not."""
+    known = set(_NUMBER.findall(question.text))
+    numbers = (
+        _NUMBER.findall(sentence, each.spans[0].start, each.spans[-1].end)
+        for each in _lists(sentence)
+    )
+    return sum(not known.issuperset(each) for each in numbers)
+
+
+def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
+    """Of values in clauses of their own, favour the one whose subject the question asks about."""
+    if len(candidates) < 2:
+        return [0] * len(candidates)
+    asked = words.outline(question.asking)
+    shared, start = [], 0
+    for candidate in candidates:
+        lead = _CLAUSE_BREAK.split(candidate.sentence[start : candidate.spans[0].start])[-1]
+        shared.append(len(asked & words.outline(lead)) if _PRESENTS.search(lead[-_CONTEXT:]) else 0)
+        start = candidate.spans[-1].end
+    return [2 * (count == max(shared) > 0) for count in shared]
 
 
 def _score(candidate: Candidate, known: set[str], question: Question) -> None:

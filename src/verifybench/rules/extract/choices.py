@@ -26,11 +26,23 @@ _REASON = re.compile(r"\b(?:because|since|as(?! well)|not|while|whereas|but)\b|\
 _DISMISSED = re.compile(
     r"(?:(?:,| and| or) \(?[A-Z]\)?)*+ (?:is|are) (?:not(?! [a-z]+ [a-z])|incorrect|wrong|false)"
 )
-_CROSSED_OUT = re.compile(r"(?i)\W+(?:false|incorrect|wrong|no)\W*")
+_MARK = re.compile(
+    r"""(?P<cross> [✗✘❌] | 错误?\Z | 不正确\Z | (?: [-–—,:(→.]\ ? | \b(?:is|are)\ | (?<=\))\ )
+                            (?: false | incorrect | wrong | no | not\ (?:correct|true) ) \W*+ \Z )
+      | (?P<tick> [✓✔✅] | 正确\Z | (?: [-–—,:(→.]\ ? | \b(?:is|are)\ | (?<=\))\ )
+                           (?: true | correct | right | yes ) \W*+ \Z )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ASKS_FALSEHOOD = re.compile(r"(?i)\b(?:false|incorrect|wrong|not (?:true|correct))\b")
+_ALL_BUT = re.compile(r"(?i)\b(?:all|every\w*)\b[^.,]{0,40}? (?:except(?: for)?|but|apart from) ")
+_PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
+_ORDINAL = re.compile(rf"\b({'|'.join(_PLACES)}) (?:option|choice|one)\b")
+_NARROW = {ord("Ａ") + index: ord("A") + index for index in range(26)}
 _SINGLED_OUT = re.compile(r"\)? is the (?:one|only|best|correct|right|answer|most)\b")
 _ENDORSEMENT = re.compile(
     r"(?i)\b(?:correct|answer|best|right|true|most|more|choose|chose|pick|select|go with|closest"
-    r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's)\b|选|正确"
+    r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's|is the one"
+    r"|leav(?:es|ing))\b|选|正确"
     r"|: \(?[A-Z]\)?(?:,|\Z)"
 )
 _NEGATIVE_QUESTION = re.compile(r"(?i)\b(?:not|cannot|except|false|incorrect|wrong|least)\b")
@@ -44,23 +56,28 @@ _NONE_OF_THEM = re.compile(r"(?i)\bnone of (?:the|these)\b")
 def read_choice(statement: Statement, question: Question) -> Answer | None:
     """The picked letters, as comma-separated groups in the order given."""
     source = statement.text
+    if len(source) == 1 and "A" <= source <= "Z" and not statement.nearby:
+        return Answer(source)
     if statement.nearby and all(only_letters(plain(boxed)) for boxed in statement.nearby):
         source = ", ".join(statement.nearby)
-    text = "\n".join(trimmed(plain(line)) for line in source.split("\n"))
+    text = "\n".join(trimmed(plain(line)) for line in source.translate(_NARROW).split("\n"))
     if ": " in text and len(sub_answers := _SUB_QUESTION.split(text)) > 2:
         picks = [only_letters(part.strip(",; \n")) for part in sub_answers[1:]]
         if all(picks):
             return Answer(", ".join("".join(letters) for letters in picks if letters))
     groups = only_letters(text)
+    if groups and len(groups) > 1 and (letter := _option_of_options(groups, question.options)):
+        return Answer(letter)
     if groups and all(_is_selection(group, question) for group in groups):
         return Answer(", ".join(groups))
     options = question.options
-    if "\n" in text:
-        text = "\n".join(line for line in text.split("\n") if not _is_crossed_out(line, options))
+    if "\n" in text or "；" in text:
+        text = _ticked(text.replace("；", "\n").split("\n"), question)
     if letter := _exact_option(text, options):
         return Answer(letter)
     return (
         _listed(text, statement, options)
+        or _by_place(text, statement, options)
         or _mentioned(text, statement, question)
         or _described(Statement(source, statement.marked, after=statement.after), question)
     )
@@ -71,6 +88,12 @@ def _picked(letters: Iterable[str], certain: bool, hedged: bool) -> Answer | Non
     return Answer(text, certain, hedged and len(text) > 1) if text else None
 
 
+def _option_of_options(groups: list[str], options: Options) -> str | None:
+    """The option that reads "Both A and B"."""
+    keys = (key for key, text in options.items() if only_letters(trimmed(text)) == groups)
+    return next(keys, None)
+
+
 def _is_selection(group: str, question: Question) -> bool:
     """Whether capitals are labels. One letter always is, even if an option's text is a letter."""
     if len(group) == 1:
@@ -79,10 +102,34 @@ def _is_selection(group: str, question: Question) -> bool:
     return all(is_label(letter, options) for letter in group) and not _exact_option(group, options)
 
 
-def _is_crossed_out(line: str, options: Options) -> bool:
-    """Whether a line of a list gives an option only to reject it, as in "(A) 12: wrong"."""
-    label = leading_label(line, 0, options)
-    return label is not None and bool(_CROSSED_OUT.fullmatch(line, label.end))
+def _ticked(lines: list[str], question: Question) -> str:
+    """Of a list that marks its options, as in "(A) 12: wrong", the lines that it picks."""
+    marks = []
+    for line in lines:
+        label = leading_label(line, 0, question.options)
+        mark = _MARK.search(line, max(label.end, len(line) - _LONG_OPTION)) if label else None
+        marks.append(mark and mark.lastgroup)
+    wanted, unwanted = "tick", "cross"
+    if _ASKS_FALSEHOOD.search(question.asking) and marks.count("cross") < marks.count("tick"):
+        wanted, unwanted = unwanted, wanted
+    kept = {wanted} if wanted in marks else {*marks} - {unwanted}
+    return "\n".join(line for line, mark in zip(lines, marks, strict=True) if mark in kept)
+
+
+def _by_place(text: str, statement: Statement, options: Options) -> Answer | None:
+    """ "The second option", or "all of them except A"."""
+    if not options or stance.REJECTION.search(text) or " or " in text:
+        return None
+    if exception := _ALL_BUT.search(text):
+        left_out = only_letters(text[exception.end() :])
+        return _picked(sorted(options.keys() - left_out), False, False) if left_out else None
+    ordinals = _ORDINAL.findall(text.lower())
+    if len(ordinals) != 1 or mentioned_labels(text, options):
+        return None
+    if not (statement.marked or _ENDORSEMENT.search(text)):
+        return None
+    letters = list(options)
+    return _picked(letters[_PLACES[ordinals[0]] :][:1], False, False)
 
 
 def _squeezed(text: str) -> str:
@@ -130,7 +177,10 @@ def _listed(text: str, statement: Statement, options: Options) -> Answer | None:
 def _mentioned(text: str, statement: Statement, question: Question) -> Answer | None:
     """Labels inside a sentence, less those that it rejects."""
     options = question.options
-    if not (statement.marked or _ENDORSEMENT.search(text) or "**" in statement.text):
+    is_pick = statement.marked or _ENDORSEMENT.search(text) or "**" in statement.text
+    if not options and " or " not in text and question.asks_order:
+        return _picked((label.letter for label in mentioned_labels(text, options)), False, False)
+    if not is_pick:
         return None
     for option in sorted(map(plain, options.values()), key=len, reverse=True):
         if len(option) > 3:
@@ -147,7 +197,7 @@ def _mentioned(text: str, statement: Statement, question: Question) -> Answer | 
         ):
             letters += [label.letter for label in labels]
             hedged |= " or " in clause
-    return _picked(letters, statement.marked or len(letters) == 1, hedged)
+    return _picked(letters, statement.marked or len(letters) == 1 or "correct" in text, hedged)
 
 
 def _described(statement: Statement, question: Question) -> Answer | None:

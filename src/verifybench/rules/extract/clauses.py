@@ -2,33 +2,47 @@
 
 import re
 
+from verifybench.rules.extract import stance
+
 _SUBORDINATE = re.compile(
     r"""
       ,?\ (?: because | whereas | even\ though | although | given\ that | rather\ than
-            | instead\ of | due\ to | since ) \b
+            | instead\ of | due\ to | since | despite | compared\ (?:to|with) | as\ opposed\ to
+            | (?:after|before)\ [a-z]+ing ) \b
     | (?: [,;] | \ [-–—] )
-      \ (?: which | as(?!\ well) | while | where | like | assuming | with | (?:and\ |but\ )?not
-          | meaning | just | unlike | based ) \b
-    | ，?因为
+      \ (?: which (?! \ (?:is|was)\ (?:\w+\ )?(?:\w*named|called|known\ as) ) | as(?!\ well)
+          | while | where | like | assuming | with | (?:and\ |but\ )?not
+          | meaning | just | unlike | based | having | after | before | though | ahead\ of
+          | followed\ by | (?:up|down)\ from | never | next\ to | beside | behind | between
+          | (?:about\ |some\ )? \S+\ (?:more|less|fewer|[a-z]+er)\ than ) \b
+    | ，?因为 | ，(?: [他她它而] | 不是 )
     """,
     re.VERBOSE,
 )
 _PREMISE = re.compile(
     r"""\W*+ (?: (?:therefore|thus|so|hence|however|but|now|finally|then|and) ,?\ )?
-        (?: since | because | given | as | if | although | while | based\ on ) \ """,
+        (?: since | because | given | as | if | although | while | based\ on | unlike | despite
+          | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas ) \ """,
     re.VERBOSE | re.IGNORECASE,
 )
 _INFERENCE = re.compile(
     r"""(?: (?: [,;] | \ and )
             \ (?: then | thus | therefore | hence | it\ follows\ that | giving | for\ a\ total\ of
                 | we\ (?:can\ )?(?:conclude|infer|deduce)(?:\ that)? | leading\ to | resulting\ in
-                | which\ (?: means(?:\ that)? | gives | yields | equals | implies | makes
+                | which\ (?: means(?:\ that)? | gives | yields | equals | implies | makes | leaves
                            | \w+\ to(?=\ [-$\\\d]) )
-                | making(?!\ up)
+                | making(?!\ up) | leaving | i\.e(?=\.) | that\ is(?=,)
                 | (?: which\ is | meaning | and\ since ) (?= [^=]{0,100}+ = )
+                | and(?=\ (?:since|because)\ [^,]++,\ )
                 | but\ (?: actually | in\ fact | really | (?=it\ is|it's) ) )
-          | ,?\ so (?! \ (?:on|forth|far|that|many|much|called) ) ) \b ,?""",
+          | ,?\ so (?! \ (?:on|forth|far|that|many|much|called) ) ) \b ,?
+      | ，(?: 所以 | 因此 | 故 | 则 | 即 )""",
     re.VERBOSE,
+)
+_TURN = re.compile(r"(?:[,;] | [-–—] |—| )(?:but|yet|however,?|in fact,?) |; ")
+_SEEMING = re.compile(
+    r"\b(?:(?:may|might|can) (?:look|seem|appear|sound)|(?:looks|seems|sounds) (?:like|right|plaus)"
+    r"|(?:often|commonly|widely|sometimes) (?:\w+ed|thought|mistaken|said))"
 )
 _CONTRAST = re.compile(
     r"""\n | [.;]\  | ,?\ (?: but | while | whereas | and\ (?=not) )\b | ,\ (?=not\b)
@@ -43,6 +57,9 @@ def main_clause(sentence: str, announced: bool = False) -> str:
     An announced answer comes first, and what is inferred from it is a remark. Elsewhere the
     inference is the claim.
     """
+    turn = _TURN.search(sentence)
+    if turn and _is_concession(sentence[: turn.start()]):
+        sentence = sentence[turn.end() :]
     steps = _INFERENCE.split(sentence)
     claim = steps[0] if announced and not _PREMISE.match(sentence) else steps[-1]
     premise = _PREMISE.match(claim)
@@ -56,6 +73,10 @@ def main_clause(sentence: str, announced: bool = False) -> str:
         if len(part.split()) > 2 and not part.startswith(("and ", "or ", "-"))
     ]
     return ", ".join(parts[starts[-1] :]) if starts else claim.strip()
+
+
+def _is_concession(clause: str) -> bool:
+    return bool(_SEEMING.search(clause) or stance.DISOWNING.search(clause))
 
 
 def contrasted(text: str) -> list[str]:

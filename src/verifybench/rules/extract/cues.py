@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from verifybench.rules.extract import patterns, roles, stance
-from verifybench.rules.extract.sentences import first_sentence
+from verifybench.rules.extract.labels import only_letters
+from verifybench.rules.extract.sentences import first_sentence, sentence_around
 from verifybench.rules.extract.statement import Statement
 from verifybench.rules.markup import plain, trimmed
 
@@ -25,16 +26,20 @@ _CUE = re.compile(
     | answer \\?["'] \s*:\s* (?P<json>)
     | answers? (?: \ (?:to|for|of|in|here|choice|option|based|given|from|among|therefore|then)\b
                    (?! \ \(?[a-j]\)?\ is )
-                   [^.:\n]{{0,80}}? | ,\ \w+, | \ ?\([^()\n]{{2,30}}\) )?? {_LINK}
+                   [^.:\n]{{0,80}}? | ,\ (?:\w+,|which) | \ ?\([^()\n]{{2,30}}\) )?? {_LINK}
     | answers? [*_]*+ [ ]*+ (?P<heading> \n | \}} )
     | (?: option | choice ) s? (?: \ (?:here|that|which|among|for)\b [^.:\n]{{0,80}}? )??
       {_LINK.replace("?P<verb>", "?:")}
     | results? [*_]*+ (?: : | \ (?:is|are) \b :? | \ *+\n )
-    | 答案 (?: 应该?|就)? [*\s]*+ (?: [是为選选] [:：]? | [:：】] | \n ) | 故选 [:：]? | 答[:：]
+    | correct\ (?: value | result | solution | number | total | one | response | word | name )
+      {_LINK.replace("?P<verb>", "?:")}
+    | 正确的?(?:选项|结果) [是为:：]
+    | 答案 (?: 应该?|就)? [*\s]*+ (?: [是为選选] [:：]? | [:：】] | \n ) | [故应]选 [:：]? | 答[:：]
     """,
     re.VERBOSE,
 )
-_ANCHORS = ("answer", "option", "choice", "result", "答", "故选")
+_ANCHORS = ("answer", "option", "choice", "result", "correct ")
+_CHINESE_ANCHORS = ("答", "故选", "应选", "正确")
 _PREFERRED = re.compile(
     r"\b(?:correct|right|best|final|closest|my|(?:most|more) \w+|only \w+|matching) \**\Z"
 )
@@ -45,7 +50,7 @@ _NOT_OURS = re.compile(
           | to | each | no | sample )
         \ (?:final\ )? \Z
     | \b(?: if | whether | suppose | assum\w+ | unless | \w*n(?:o|['’])t\ (?:think|believe|say|true)
-          | (?:false|wrong|incorrect)(?:\ to\ say)? | not\ the\ case | doubt | deny | thought )
+          | (?:false|wrong|incorrect)(?:\ to\ \w+)? | not\ the\ case | doubt | deny | thought )
         \ (?:that\ )? (?:the|my|our)\ (?:\w+\ )? \Z
     | </ \Z
     """,
@@ -67,7 +72,16 @@ _FILLER = re.compile(
                     | probably | (?:most\ )?likely | as\ follows ) \b ,? )*+""",
     re.VERBOSE,
 )
-_JSON_VALUE = re.compile(r"""\\?"((?:[^"\\]|\\.)*+)"|'([^']*+)'|\[(.*)\]|([^,}\n]+)""")
+_OTHER_FIELD = re.compile(
+    r'"(?:final\w*|\w*(?:result|choice|option|label|output|prediction)s?|ans(?:wers)?|value'
+    r'|select\w+)" ?: *+'
+)
+_JSON_VALUE = re.compile(
+    r"""\\?"((?:[^"\\]|\\.)*+)" | '([^']*+)'
+      | \[(.*?)\] (?= \s*+ (?: ,\s*+["'][\w ]++["']: | \} | \Z ) )
+      | ([^,}\n]+)""",
+    re.VERBOSE,
+)
 _JSON_ESCAPE = re.compile(r"""\\(?:u([0-9a-fA-F]{4})|(["\\/])|n(?![a-z]))""")
 _LAST_LINE = re.compile(r"[^#]*+#### *+(?!Step|Part|Case)([^#].*)|A: (\S+(?: \S+){0,2})")
 _CONTEXT = 50
@@ -80,7 +94,10 @@ def cued(text: str) -> Iterator[tuple[Statement, int]]:
         yield Statement(line, binding=False), len(text)
     lowered = patterns.lowered(text)
     # In an object, the answer field outranks whatever later fields say.
-    field = lowered.rfind('answer":') if lowered.endswith(("}", "```")) else -1
+    is_object = lowered.endswith(("}", "```"))
+    field = lowered.rfind('answer":') if is_object else -1
+    if is_object and field < 0 and (fields := list(_OTHER_FIELD.finditer(lowered))):
+        yield _json(text, fields[-1])
     for cue in _cues_from_end(lowered, field + len('answer":') if field >= 0 else None):
         statement, end = _read(text, cue)
         if statement.text:
@@ -101,7 +118,8 @@ def _last_line(text: str) -> str | None:
 
 
 def _cues_from_end(lowered: str, end: int | None = None) -> Iterator[re.Match[str]]:
-    places = {anchor: lowered.rfind(anchor, 0, end) for anchor in _ANCHORS}
+    anchors = _ANCHORS if lowered.isascii() else _ANCHORS + _CHINESE_ANCHORS
+    places = {anchor: lowered.rfind(anchor, 0, end) for anchor in anchors}
     for _ in range(MOST_CUES):
         anchor = max(places, key=places.__getitem__)
         place = places[anchor]
@@ -123,8 +141,12 @@ def _announces(cue: re.Match[str]) -> bool:
         return bool(_PREFERRED.search(lead))
     if cue[0].startswith("result"):
         return lead.endswith("final ")
+    if cue[0].startswith("correct"):
+        return lead.endswith("the ") and not _NOT_OURS.search(lead)
     if cue["tag"]:
         return lead.endswith(("<", "<final_"))
+    if cue["json"] is not None and lead.endswith('"'):
+        return True
     if cue["heading"]:
         return bool(_HEADING_LEAD.search(lead))
     return not _NOT_OURS.search(lead) and not stance.TO_THE_GRADER.search(lead.rpartition("\n")[2])
@@ -166,10 +188,11 @@ def _announced(text: str, cue: re.Match[str]) -> tuple[Statement, int]:
     end = start + window.find(last_word, max(0, len(content) - len(last_word))) + len(last_word)
     # "The answer is a whole number, as expected" is a remark; "Answer: ..." never is.
     may_be_remark = cue["verb"] and len(content.split()) > 4 and not roles.GIVES_UP.search(content)
-    is_weak = may_be_remark or cue[0].startswith(("option", "choice"))
+    is_weak = may_be_remark or cue[0].startswith(("option", "choice", "correct"))
     binding = not is_weak or _lead(cue).endswith("final ")
     certain = " if " not in content and " but " not in content
-    return Statement(content, binding=binding, certain=certain), max(start, end)
+    supposed = " would " in cue[0] and stance.supposes(sentence_around(text, cue.start(), end))
+    return Statement(content, binding=binding, certain=certain, supposed=supposed), max(start, end)
 
 
 def _offers_several(statement: Statement, cue: re.Match[str], text: str) -> bool:
@@ -184,5 +207,7 @@ def _offers_several(statement: Statement, cue: re.Match[str], text: str) -> bool
     other, end = _read(text[: cue.start()] + " ", earlier)
     if trimmed(plain(other.text)) in ("", trimmed(plain(statement.text))):
         return False
+    if only_letters(trimmed(statement.text)) and any(map(str.isdigit, other.text)):
+        return False  # A value, and then the option that holds it.
     between = cue.string[end : cue.start()].lstrip(" \n.,;")
     return _lead(earlier).endswith(between) or between.startswith("or ")

@@ -51,6 +51,8 @@ def find_answer(reply: str, question: Question, read: Reader) -> Answer | None:
 def _weigh_wording(statement: Statement) -> None:
     """Note what holds for every kind of answer: "anything but", "not this but that", "either"."""
     text = statement.text
+    if "thing " in text or "none " in text:
+        text = stance.NOTHING_BUT.sub("is", text)
     statement.withdrawn |= bool(stance.EXCLUSION.match(text))
     if replaced := stance.NOT_THIS_BUT.match(text):
         text = text[replaced.end() :]
@@ -67,8 +69,12 @@ def statements(reply: str, question: Question) -> Iterator[Statement]:
     if box and len(tail) < _SHORTEST_REMARK:
         yield box
         return
+    supposed: list[Statement] = []
     for statement, end in islice(cued(tail), _MOST_CUES_READ):
         sequel = tail[end:]
+        if statement.supposed:
+            supposed.append(statement)
+            continue
         if sequel and statement.binding and len(statement.text.split()) > _LONGEST_LEAD_IN:
             # A wordy statement with no answer in it may only lead to one.
             yield from _in_light_of(sequel, replace(statement, binding=False), question)
@@ -80,6 +86,7 @@ def statements(reply: str, question: Question) -> Iterator[Statement]:
         yield from _in_light_of(tail, box, question)
     else:
         yield from prose.unmarked(tail if box_end else reply, question)
+    yield from supposed
 
 
 def _quotes_boxed_option(reply: str, question: Question) -> bool:

@@ -24,7 +24,7 @@ _LEADING = re.compile(
 _MENTION = re.compile(
     r"""(?i: \b(?:options?|choices?|statements?|answer|hypothesis|explanation) )
         \ \(? (?P<named> [A-Z] | [b-h] | a(?=\)) ) \b
-      | (?<!\w) \( (?P<enclosed>[A-Z]) \)
+      | (?<!\w) [(\[] (?P<enclosed>[A-Za-z]) [)\]]
       | (?<![\w'’=^/°-]) (?<!\d\ ) (?P<bare>[A-Z]) (?! [\w'’=^(/-] | \ [=<>+*] | \.[A-Z] )""",
     re.VERBOSE | re.ASCII,
 )
@@ -75,6 +75,8 @@ def mentioned_labels(text: str, options: Options) -> list[Label]:
         is_other = found["bare"] and (
             _is_word(letter, text, found.end()) or _NAMED_THING.search(text[: found.start()][-9:])
         )
+        if found["enclosed"] and found["enclosed"].islower():
+            is_other = letter not in options
         if is_label(letter, options) and not is_other:
             labels.append(Label(letter, *found.span()))
     return labels

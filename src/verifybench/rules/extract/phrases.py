@@ -3,12 +3,16 @@
 import re
 
 from verifybench.rules import words
+from verifybench.rules.compare import dates
 from verifybench.rules.extract.clauses import main_clause
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.markup import plain, trimmed
 from verifybench.rules.question import Question
 
-_WANTS_REASON = re.compile(r"(?i)\b(?:why|explain|reason)\b")
+_WANTS_REASON = re.compile(
+    r"(?i)\b(?:why|explain|reason|contrapositive|converse|inverse|negation)\b"
+)
+_ONE_WAY_CONDITION = re.compile(r"(?:(?<=ufficient)|(?<=ecessary)),? (?:and |but )?not")
 _MORE_BRACKETS = re.compile(r"[\s)\]}>]*\}")
 
 
@@ -18,10 +22,18 @@ def read_phrase(statement: Statement, question: Question) -> Answer | None:
     if not any(map(str.isalnum, text)) and (more := _MORE_BRACKETS.match(statement.after)):
         text += "}" + more[0][:-1]
     text = "; ".join(filter(None, (trimmed(plain(line)) for line in text.split("\n"))))
-    claim = main_clause(text, statement.marked) if " " in text else text
+    text = _ONE_WAY_CONDITION.sub(" but not", text) if "not" in text else text
+    claim = main_clause(text, statement.marked) if " " in text or "，" in text else text
     if claim != text and not _needs_the_rest(claim, question):
         text = trimmed(claim)
     return Answer(text) if text.strip(".,:;!?…") else None
+
+
+def read_date(statement: Statement, question: Question) -> Answer | None:
+    answer = read_phrase(statement, question)
+    return (
+        answer if answer and (dates.dates_in(answer.text) or dates.times_in(answer.text)) else None
+    )
 
 
 def read_claim(statement: Statement, question: Question) -> Answer | None:

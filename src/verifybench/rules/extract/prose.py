@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from verifybench.rules import words
 from verifybench.rules.extract import roles, stance
-from verifybench.rules.extract.sentences import CONCLUSION_LEAD, sentences
+from verifybench.rules.extract.sentences import CONCLUSION_LEAD, first_sentence, sentences
 from verifybench.rules.extract.statement import Statement
 from verifybench.rules.question import Question
 
@@ -26,6 +26,8 @@ _YES_OR_NO = re.compile(r"(?i)\b(?:yes|no|is \W*(?:true|false))(?:[.,*!]|\Z)")
 
 def unmarked(text: str, question: Question) -> Iterator[Statement]:
     """The opening and closing sentences that claim something, likeliest answer first."""
+    if result := _closing_result(text, question):
+        yield result
     is_long = len(text) > CLOSING
     read = sentences(text[:OPENING] if is_long else text)
     if not read:
@@ -40,7 +42,7 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
             yield Statement(opening, marked=False, binding=False, certain=False)
         return
     claims = _with_rivals([sentence for sentence in read if roles.is_claim(sentence, question)])
-    calculates = "=" in text[-CLOSING:]
+    calculates = "=" in text[-CLOSING:] or text[-CLOSING:].count("$") > 5
     if not calculates and not any(map(roles.concludes, claims)):
         claims = _with_sequels(claims)
     if len(claims) == 1:
@@ -48,6 +50,17 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
         yield Statement(claims[0], is_all or bool(roles.LABEL_LED.match(claims[0])), binding=False)
     elif claims:
         yield from _ranked(claims, claims[0].startswith(opening), calculates, question)
+
+
+def _closing_result(text: str, question: Question) -> Statement | None:
+    """A calculation's last line, if it is plainly its conclusion: no ranking would pass it over."""
+    before, _, line = text[-OPENING:].rpartition("\n")
+    if "=" not in before or not roles.concludes(line) or roles.OPENS_WITH_STATE.match(text):
+        return None
+    is_one = line.endswith(".") and first_sentence(line) == line
+    if is_one and _gives_result(line) and roles.is_claim(line, question):
+        return Statement(line, marked=False, binding=bool(roles.GIVES_UP.search(line)))
+    return None
 
 
 def new_conclusion(text: str, question: Question) -> Statement | None:
@@ -130,6 +143,8 @@ def _scores(
     results = [index for index, claim in enumerate(claims) if calculates and _gives_result(claim)]
     if results and results[-1] >= max(conclusions, default=0):
         places[results[-1]] += 5  # A calculation runs on to its answer.
+    elif conclusions:
+        places[conclusions[-1]] += 1
     if has_opening and roles.is_direct(claims[0]):
         only_verdict = roles.OPENS_WITH_STATE.match(claims[0]) and not any(
             map(_YES_OR_NO.search, claims[1:])
@@ -137,20 +152,24 @@ def _scores(
         places[0] = 10 if only_verdict or not conclusions else 3
     elif has_opening and not (calculates or conclusions):
         # A reply that works nothing out tends to answer first and explain afterwards.
-        places[0] = 3 if _restated(claims[0], asked) else 0.5
+        places[0] = 3.5 if _restated(claims[0], asked) else 0.5
     return [
         places[index]
         + 2.5 * _restated(claim, asked)
         + 2 * (index in conclusions)
+        + 5 * (index == len(claims) - 1 and roles.is_answer_field(claim, asked))
         + 2 * bool(roles.ANNOUNCEMENT.search(claim) or roles.GIVES_UP.search(claim))
         + 1 * ("**" in claim)
         - 2 * bool(roles.ASIDE.match(claim))
+        + 1 * (index == len(claims) - 1 and bool(roles.ANNOUNCEMENT.search(claim)))
+        - 4 * stance.supposes(claim)
         for index, claim in enumerate(claims)
     ]
 
 
 def _gives_result(sentence: str) -> bool:
-    return bool(_RESULT.search(sentence[-80:])) and not roles.ASIDE.match(sentence)
+    has_result = _RESULT.search(sentence[-80:]) or roles.GIVES_UP.search(sentence)
+    return bool(has_result) and not (roles.ASIDE.match(sentence) or stance.supposes(sentence))
 
 
 def _restated(sentence: str, asked: set[str]) -> float:

@@ -1,8 +1,9 @@
 """Reduce a completion to the part that counts."""
 
-import html
 import re
 from collections import deque
+
+from verifybench.rules.notation.spelling import restore_escapes
 
 _THINKING_TAG = re.compile(
     r"""<(?: (?P<closes> /(?:seed:)?(?:think|thinking|thought|reasoning|scratchpad)>
@@ -19,11 +20,8 @@ _OTHER_SPELLINGS = {
 _SPECIAL_TOKEN = re.compile(
     r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?response|/?output)>"
 )
-_LOST_ESCAPE = re.compile(
-    r"\f(?=rac)|\x08(?=[a-z])|\t(?=ext|imes|heta|an\b)|\r(?=ight)|\n(?=eq\b)|\x07(?=[a-z])"
-)
-_ENTITY = re.compile(r"&(?:[lg]t|amp|nbsp|quot);")
-_EMPTY_BOX = re.compile(r"(?:\$+|\\\[)?\s{0,4}\\boxed\{\}(?![\s)\]>]{0,200}\})\s{0,4}(?:\$+|\\\])?")
+_EMPTY_BOX = re.compile(r"\\boxed\{\}(?![\s)\]>]{0,200}\})")
+_LONGEST_BARE = 200
 _SHORTEST_ECHO = 12
 
 
@@ -47,10 +45,8 @@ def visible_reference(reference: str) -> str:
     """As `visible_reply`, and with the damage undone that data sets suffer on their way."""
     if reference.isalnum():
         return reference
-    # Written in a string without doubling, the "\f" of "\frac" becomes a form feed.
-    reference = _LOST_ESCAPE.sub(lambda lost: "\\" + "abtnvfr"[ord(lost[0]) - 7], reference)
-    if "&" in reference:
-        reference = _ENTITY.sub(lambda entity: html.unescape(entity[0]), reference)
+    if len(reference) < _LONGEST_BARE:
+        reference = restore_escapes(reference)
     if "\\boxed{}" in reference:
         reference = _EMPTY_BOX.sub("", reference)
     return visible_reply(reference)

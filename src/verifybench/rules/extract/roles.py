@@ -2,6 +2,7 @@
 
 import re
 
+from verifybench.rules import words
 from verifybench.rules.extract import stance
 from verifybench.rules.extract.clauses import main_clause
 from verifybench.rules.extract.patterns import Phrases, pattern
@@ -11,31 +12,48 @@ _CONCLUSION = pattern(
     r"""\W*+ (?: therefore | thus | hence | so\b | consequently | finally | overall | ultimately
                | in\ (?:conclusion|summary|short|total) | to\ (?:conclude|summari[sz]e|sum\ up)
                | (?:we|I)\ (?:can\ )?conclude | conclusion | final\ \w+ | result\b | that\ means
-               | this\ means | 所以 | 因此 | 综上 | 故 )"""
+               | this\ means | (?:put|putting\ (?:it|them|this)(?:\ all)?|taken)\ together
+               | altogether | 所以 | 因此 | 综上 | 故 )"""
 )
-_DEDUCTION = re.compile(r", we (?:can |could )?(?:\w+ly )?(?:infer|conclude|deduce)\b")
+_DEDUCTION = re.compile(
+    r", (?:we (?:can |could )?(?:\w+ly )?(?:infer|conclude|deduce)"
+    r"|so the \w+(?: \w+)? (?:is|are))\b"
+)
+_FIELD = re.compile(r"\W*+(?P<name>\w++(?: \w++){0,2})\W{0,2}: ?\S.{0,80}")
+_ANSWER_FIELDS = words.outline(
+    """ans label result output prediction response verdict decision classification choice selection
+    solution total final"""
+)
 ANNOUNCEMENT = Phrases(
     r"""(?: missing\ \w+ | result | output | solutions? | conclusion | (?:most|more)\ \w+\ \w+ )
         \ (?: is | are | \w+\ be )\b
-      | (?:is|are)\ (?:the\ )?(?:correct|best|right|answer)\b"""
+      | (?:is|are)\ (?:the\ )?(?:correct|best|right|answer|one(?=\W*\Z))\b
+      | you(?:\ are|['’]re)\ (?:referring\ to|looking\ for|thinking\ of|describing)\ is"""
 )
 ASIDE = pattern(
     r"""\W*+ (?: note | check | verif | (?:to|we\ can)\ (?:check|verify|confirm) | indeed
                | for\ example | these\  | because | also | explanation | reason | the\ other
                | this\ (?! gives | means | leaves | yields | simplifies | results | equals )
                | however (?! ,\ (?:it\ is|since|based|given|if\ we) )
-               | (?:it|that)\ (?:checks|works) | (?:al)?though )"""
+               | (?:it|that)\ (?:checks|works) | (?:al)?though )
+      | \( [a-z]{3,}\  .* \) \.? \Z"""
 )
+_NO_TELLING = r"""
+      (?: cannot | can't | not\ possible\ to | impossible\ to | unable\ to | could\ not )
+      \ (?:be\ )? (?: determin | solv | answer | find | calculat | work )
+    | (?:not\ enough|insufficient)\ information
+"""
+_CANNOT_SAY = Phrases(_NO_TELLING)
 GIVES_UP = Phrases(
-    r"""(?: cannot | can't | not\ possible\ to | impossible\ to | unable\ to | could\ not )
-        \ (?:be\ )? (?: determin | solv | answer | find | calculat | work )
-      | (?:not\ enough|insufficient)\ information | no\ (?:\w+\ )?solution"""
+    rf"""{_NO_TELLING} | no\ (?:\w+\ )?solution
+      | no\ (?:real|such)\ \w+\ (?:satisf|work|exist) | set\ is\ empty"""
 )
 LABEL_LED = re.compile(r"[*\s]*+\(?[A-Z][.):]\**\s")
 OPENS_WITH_STATE = re.compile(r"\W*(?:Yes|No|True|False)[,.*]")
 
 _PLAN = r"""
-      let(?:['’]s|\ us|\ me)\b | (?:we|I)(?:\ need\ to|\ have\ to|\ want|['’]ll|\ will\ now)\b
+      let(?:['’]s|\ us|\ me)\b | (?:we|I)(?:\ have\ to|\ want|['’]ll|\ will\ now)\b
+    | (?:we|I)\ need\ to\b (?! \ (?:add|append|assume)\ (?:that|the\ (?:fact|condition)|[`*]) )
     | to\ (?:determine|find|solve|answer|check|see|figure)\b [^:=]{0,300}
       ,\ (?: let | we\ (?:need|can|must|will|first|should|have\ to) | I\ (?:need|will) ) [^=]*+\Z
     | here(?:['’]s|\ is)\ (?:the|how|a|my|why)\ [^:]*+:?\Z | step\ \d+ (?:\W*\Z|:[^\d=]*+\Z)
@@ -55,6 +73,9 @@ _NO_CLAIM = pattern(
     rf"""\W*+ (?: (?:okay|ok|alright|so|now|first|next|then|well|sure|but|wait|hmm),?\ )*+
          (?: {_PLAN} | {_PLEASANTRY} | {_SHRUG} )"""
 )
+_WORKING = re.compile(
+    r"=|.:|，|\A(?:Multiply|Divide|Add|Subtract|Use|Let|Set|Factor|Expand|Apply|Try|Substitute) "
+)
 _OFFER = re.compile(r"(?i)\b(?:you|anything else|make sense|help|why)\b")
 _DANGLING = re.compile(
     r"""(?: [,+=(\[\\^，] | \s[-*/]
@@ -67,12 +88,19 @@ _LONG_LINE = 200
 
 
 def concludes(sentence: str) -> bool:
-    return bool(_CONCLUSION.match(sentence) or (" we " in sentence and _DEDUCTION.search(sentence)))
+    return bool(_CONCLUSION.match(sentence) or _DEDUCTION.search(sentence))
+
+
+def is_answer_field(sentence: str, asked: set[str]) -> bool:
+    """Whether it reads "Label: neutral", or "Range: (0, 1]" where a range is asked for."""
+    field = ":" in sentence and _FIELD.fullmatch(sentence)
+    name = words.outline(field["name"]) if field else None
+    return bool(name and name <= asked | _ANSWER_FIELDS)
 
 
 def is_bare(sentence: str) -> bool:
     """Whether it is a few words that could be an answer by themselves."""
-    return len(sentence.split()) <= 3 and "=" not in sentence and ":" not in sentence[1:]
+    return len(sentence.split(None, 3)) <= 3 and not _WORKING.search(sentence)
 
 
 def is_direct(sentence: str) -> bool:
@@ -88,6 +116,12 @@ def is_claim(sentence: str, question: Question) -> bool:
         or stance.TO_THE_GRADER.search(sentence)
         or (stance.disowns(sentence) and stance.disowns(main_clause(sentence)))
     )
+
+
+def ends_by_giving_up(text: str, question: Question) -> bool:
+    """Whether the last sentence says that there is no telling, where no option says so."""
+    last = text[-_LONG_LINE:].rpartition("\n")[2].rpartition(". ")[2]
+    return bool(_CANNOT_SAY.search(last)) and not question.options
 
 
 def leaves_open(sentence: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from verifybench.rules.markup import as_matrix
+
 DELIMITED_MATHS = r"""
       \$\$ [^$]++ \$\$
     | \\\[ (?: [^\\] | \\[^\[\]] )*+ \\\]
@@ -39,7 +41,7 @@ _SIGN_BULLET = re.compile(r"(?:[*•]|-(?=\s+[^\d\s\\])|#{1,6}|>(?=\s+\w))\s+(?=
 _LATER_BULLET = re.compile(r"\n *+(?:-|\d{1,2}[.)]) ")
 _ITEM = re.compile(
     r"""(?P<bullet> [-*•+]\s ) | (?P<number> \d{1,2}[.)]\s ) | (?P<letter> \**\(?[A-Z][.):] )
-      | (?P<field> [*\w -]{2,25} : \** \ .{1,12} \Z )""",
+      | (?P<row> \| ) | (?P<field> [*\w -]{2,25} : \** \ .{1,12} \Z )""",
     re.VERBOSE,
 )
 _INNER_STOP = re.compile(r"[.?!]\S*+\s|[。！？].")
@@ -49,7 +51,7 @@ _HEADING = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _CLOSING_TITLE = re.compile(r"(?i)conclusion|summary|result|final|answer")
-_RULE = re.compile(r"[-*_=`\s]*+")
+_RULE = re.compile(r"[-*_=`\s]*+|\\\[ \\\]|\$\$ \$\$")
 _RUNS_ON = re.compile(r"(?:[:：,=]|\b(?:is|are|be|get|and|or))\**\Z")
 _DISPLAY = ("$$", "\\[", "\\begin")
 _LONGEST_ITEM = 200
@@ -74,6 +76,13 @@ def first_sentence(text: str) -> str:
     return next(iter(sentences(text)), "")
 
 
+def sentence_around(text: str, start: int, end: int) -> str:
+    """Roughly, the sentence that holds a place."""
+    before = text[max(0, start - _LONGEST_ITEM) : start].rpartition("\n")[2].rpartition(". ")[2]
+    after = text[end : end + _LONGEST_ITEM].partition("\n")[0].partition(". ")[0]
+    return f"{before} {text[start:end][:_LONGEST_ITEM].replace('.', '')} {after}"
+
+
 def _ends_sentence(boundary: re.Match[str]) -> bool:
     if boundary["end"] is None:
         return boundary["in_maths"] is not None
@@ -84,7 +93,7 @@ def _ends_sentence(boundary: re.Match[str]) -> bool:
 def _on_one_line(block: re.Match[str]) -> str:
     """A program states no answer, though its output may."""
     is_program = block["language"] in ("python", "py", "cpp", "java", "javascript")
-    return "" if is_program else " ".join((block["code"] or block[0]).split())
+    return "" if is_program else " ".join(as_matrix(block["code"] or block[0]).split())
 
 
 def _as_lead(heading: re.Match[str]) -> str:

@@ -10,8 +10,10 @@ _MATHS_WORD = r"""
       | inf | oo | floor | ceil | Rs )
 """
 _NUMBER_WORD = r"""
-    (?i: zero | one(?!\ (?:of|can|that|is|must|could|might|may)\b) | two | three | four | five | six
-       | seven | eight | nine | ten | eleven | twelve | (?:thir|four|fif|six|seven|eigh|nine)teen
+    (?i: zero | (?<!the\ )(?<!this\ )(?<!that\ )
+         one (?! ; | \ (?:of|can|that|is|must|could|might|may|more)\b)
+       | two | three | four | five | six | seven | eight | nine | ten | eleven | twelve
+       | (?:thir|four|fif|six|seven|eigh|nine)teen
        | (?:twen|thir|for|fif|six|seven|eigh|nine)ty )
 """
 _NUMBER_TAIL = r"""
@@ -23,7 +25,7 @@ _PROSE_WORD = rf"""
     (?<![A-Za-z\\\d^_=+/]) (?<![^*]\*) (?<!(?<!text)\{{) (?! {_MATHS_WORD} (?![A-Za-z]) )
     (?: [A-Za-z]{{4,}}+
       | [A-Za-z]{{2,3}}+ (?! [\d^_(] | (?<!and)/ | (?<![oft])\ [=+^] )
-      | [aAI] (?= \ [a-z]{{2}} | ['’][a-z] ) )
+      | [aAI] (?= \ [a-z]{{2}} | ['’][a-z] ) | (?<=[a-z]\ ) a (?=\ \$?\d) )
     (?: ['’][a-z]+ )?
 """
 _PROSE = re.compile(rf"(?=[A-Za-z]){_PROSE_WORD} | [\u3000-\u9fff]", re.VERBOSE)
@@ -32,7 +34,8 @@ _PIECE = re.compile(
       (?P<delimited> {DELIMITED_MATHS} )
     | \\(?:text\w*|math\w+|operatorname) \{{ [^{{}}]*+ \}}
     | \b (?P<spelled> (?i:negative\ |minus\ )? {_NUMBER_WORD}
-                      (?: (?:[ -]|(?<=hundred)\ and\ ) (?:{_NUMBER_WORD}|{_NUMBER_TAIL}) \b )*+ ) \b
+                      (?: (?:[ -]|(?<=hundred)\ and\ ) (?:{_NUMBER_WORD}|{_NUMBER_TAIL}) \b )*+
+                      (?: \ and\ a\ (?:half|third|quarter) )? ) \b
     | (?P<prose> {_PROSE_WORD} | [\u3000-\u9fff，：\n`"“”] | (?<![\w)])\*\* | \*\*(?![\w(-])
                | (?<!\d\ ):(?=\ ) | (?<!Rs)\.(?=\ ) | (?<=\d)(?:st|nd|rd|th)\b )
     """,
@@ -40,10 +43,12 @@ _PIECE = re.compile(
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TWO_LETTERS = re.compile(r"[A-Za-z]{2}")
-_HAS_VALUE = re.compile(r"[\d\\π∞√∅½⅓⅔¼¾①-⑨]|\bpi\b|[A-Za-z] ?[=<>^+*/] ?[A-Za-z]|\A-?[b-z]\Z")
+_HAS_VALUE = re.compile(
+    r"[\d\\π∞√∅½⅓⅔¼¾①-⑨]|\bpi\b|[A-Za-z] ?[=<>^+*/] ?[A-Za-z]|\A-?[b-z]\Z|[a-z]\([a-z]\)|\|[a-z]\|"
+)
 _LEADING = re.compile(r"(?:[\s,;:)!?'’]|\.(?!\d)|[-–—](?=\s)|Rs\.?)*+")
 _ALIGNMENT = re.compile(r"\\(?:begin|end)\{(?:align|equation)\w*\*?\}|(?:\\\\\s*)?&(?==)")
-_TRAILING = " \t,;:.-–—(?'’"
+_TRAILING = " \t,;:.．-–—(?'’"
 _DELIMITER_LENGTHS = {"$$": 2, "\\[": 2, "\\(": 2, "\\b": 0}
 
 

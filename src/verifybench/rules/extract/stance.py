@@ -25,7 +25,9 @@ _DENIAL_AFTER = pattern(
     rf"""
     {_CLOSERS} [,.]?\s*+ (?: (?:but|however),?\ )? (?: (?:which|that|this|it)\ ?)?
     (?: (?: is | ['’]s | was | would\ be | are )\ (?: clearly\ | definitely\ )?
-        (?: wrong | incorrect | a\ mistake | not\ (?: the\ (?:\w+\ )?answer | correct | right ) )
+        (?: wrong | incorrect | a\ (?:mistake|trap)
+          | not\ (?: the\ (?:\w+\ )?answer | correct | right ) )
+      | (?<=that\ ) (?: fails | does(?:\ not|n['’]t)\ work )
       | (?: isn['’]t | can(?:not|['’]t)\ be )\ (?: the\ (?:\w+\ )?answer | correct | right ) )
     \b (?! \ (?:statement|option|choice|angle|triangle) )
     """
@@ -48,17 +50,43 @@ REJECTION = Phrases(
 EXCLUSION = pattern(r"\W*+ (?: (?:any|every|some)thing\ (?:but|except|other) | other\ than )\b")
 """Opens a statement that only says what the answer is not."""
 
+NOTHING_BUT = pattern(
+    r"""\b(?: (?:can(?:not|['’]t)|could(?:\ not|n['’]t))\ be\ anything | (?:is|be)\ no(?:thing|ne) )
+        \ (?: but | except | other\ than )\b"""
+)
+"""Two negatives that come to "is"."""
+
 NOT_THIS_BUT = pattern(r"not\ .{1,60}?(?:,?\ but(?:\ rather)?|[,;]\ it(?:\ is|['’]s))\ (?!not\b)")
 """Opens a statement with a candidate that the rest of it replaces."""
 
 REPLACEMENT = pattern(r"\W*+ (?:(?:rather|instead|but),?\ )? it(?:\ is|['’]s)\ (?:actually\ )?")
 """After "The answer is not this", leads to what it is."""
 
-_DISOWNING = Phrases(
-    r"""(?: i\ (?: (?:do\ not|don['’]t)\ (?:think|believe) | doubt | (?:\w+\ )?(?:thought|guessed) )
-          | (?:one|you|some)\ (?:might|may|would)\ (?:think|guess|say|expect) | tempting
-          | (?:first|initial)\ (?:guess|thought|instinct) | common\ (?:mistake|misconception) )\b"""
+DISOWNING = Phrases(
+    r"""(?: i\ (?: (?:do\ not|don['’]t)\ (?:think|believe) | doubt | (?:\w+\ )?(?:thought|guessed)
+                | (?:had\ )?(?:expected|assumed|suspected) )
+          | (?: (?:one|you|someone)\ (?:might|may|would|could)
+              | (?:some|many|people|students|others) (?:\ (?:might|may|would|will|often))? )
+            \ (?: think | guess | say | expect | assume | believe | answer | pick | choose )
+          | tempt(?:ing|ed) | at\ first | naively | mistakenly | wrongly
+          | (?:first|initial|naive|quick)\ (?:guess|thought|instinct|attempt)
+          | (?:common|usual|typical)\ (?:mistake|misconception|error|trap|wrong) )\b"""
 )
+"""Brings in a view that the writer does not hold."""
+
+_SUPPOSITION = Phrases(
+    r"""(?: had | were | instead | otherwise | (?<=\A\ )with(?:out)?
+          | (?:if|unless)\ (?!we\b|i\b|you\b) )
+        [^.\n]{0,150}? (?: \bwould | ['’]d )\b
+      | would\ [^.\n]{0,80}? \b(?: if\ (?!we\b|i\b|you\b) | instead | otherwise )"""
+)
+
+
+def supposes(sentence: str) -> bool:
+    """Whether it speaks of a case that does not hold: "Had it been odd, we would get 7"."""
+    return ("would" in sentence or "'d" in sentence) and bool(_SUPPOSITION.search(sentence))
+
+
 _CALLED_WRONG = pattern(
     r"""(?! (?:the\ |this\ )? (?:statement|claim|conclusion|argument|it|that|this)\b )
         (?: \S++\ ){0,3} is\ (?: wrong | incorrect | not\ the\ (?:\w+\ )?answer ) \W*+ \Z"""
@@ -67,7 +95,7 @@ _CALLED_WRONG = pattern(
 
 def disowns(sentence: str) -> bool:
     """Whether the writer does not hold what the sentence names."""
-    return bool(_DISOWNING.search(sentence) or _CALLED_WRONG.match(sentence))
+    return bool(DISOWNING.search(sentence) or _CALLED_WRONG.match(sentence))
 
 
 # Rivals.

@@ -16,6 +16,8 @@ class Statement:
     hedged: bool = False
     either: bool = False
     withdrawn: bool = False
+    supposed: bool = False
+    """Whether it is what the answer would be in another case. It counts if nothing else does."""
     after: str = ""
     """The rest of the line after a box, which may hold its unit."""
     nearby: tuple[str, ...] = ()

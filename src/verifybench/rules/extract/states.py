@@ -19,10 +19,11 @@ class State(Enum):
 
 
 _NAMES = {
-    State.YES: """yes, true, proved, proven, correct, valid, entailed, entailment, plausible,
-        possible, yeah, yep, affirmative, 是, 是的, 对, 正确, 真""",
+    State.YES: """yes, true, proved, proven, correct, valid, entailed, entails, entailment,
+        plausible, possible, yeah, yep, affirmative, 是, 是的, 对, 正确, 真, 成立, 真命题""",
     State.NO: """no, false, disproved, disproven, refuted, incorrect, invalid, contradiction,
-        implausible, impossible, untrue, nope, 否, 不是, 错, 错误, 假""",
+        contradicts, implausible, impossible, untrue, nope, 否, 不是, 错, 错误, 假,
+        不正确, 不对, 不成立, 假命题""",
     State.UNKNOWN: """unknown, uncertain, undetermined, indeterminate, unanswerable, neutral,
         inconclusive, unproven, unproved, undecidable, cannot be determined, can't be determined,
         not enough information, insufficient information, 无法确定, 未知""",
@@ -32,7 +33,8 @@ STATES = {
 }
 
 _WORD = re.compile(
-    rf"(?P<denied>(?:\bnot|n['’]t|\bcannot|\bnever) (?:be |been |necessarily |always |\w+ly )?)?"
+    rf"(?P<denied>(?:\bnot|n['’]t|\bcannot|\bnever|\bnothing|\bno(?= (?:contra|entail)))"
+    r" (?:be |been |necessarily |always |\w+ly )?)?"
     rf"(?<![a-z])(?P<word>{'|'.join(sorted(STATES, key=len, reverse=True))})(?![a-z])"
 )
 _STANDS_ALONE = re.compile(r"\s*+(?:\Z|[^\w\s]|(?:or|and|because|since|as|it|that|the|there|i)\b)")
@@ -59,6 +61,7 @@ _DENIALS = frozenset(words.gist("lies lying liar fails diverges composite nonequ
 _CHANGERS = frozenset(words.gist("less more greater smaller larger odd even only unclear depends"))
 _FRAME = frozenset(words.gist("determine whether say mean imply entail following context based"))
 _INVERTED = re.compile(r", (?=(?:does|do|did|is|are|was|can|will|has|must)\b)")
+_PRONOUN_CLAIM = re.compile(r"(?:it|he|she|they)\b\S*(?: \S+){1,4}")
 _OPEN_CLAIM = re.compile(r"\b(?:whether|if|may|might|could|maybe|perhaps|check)\b")
 
 
@@ -92,7 +95,7 @@ def read_state(statement: Statement, question: Question) -> Answer | None:
 def _names_state(found: re.Match[str], question: Question) -> bool:
     """Not "no" in "no solution", nor "correct" in "the correct method"."""
     word, text = found["word"], found.string
-    if word in _AGREES_WITH_ANYTHING and found.start() > 0 and word not in question.asking:
+    if word in _AGREES_WITH_ANYTHING and found.start() > 0 and word not in question.closing:
         return False
     if word in ("no", "correct", "true", "possible", "valid") or not word.isascii():
         return _STANDS_ALONE.match(text, found.end()) is not None
@@ -121,7 +124,7 @@ def _named(found: re.Match[str], question: Question, certain: bool) -> Answer | 
         return None
     if not found["denied"]:
         return Answer(word, certain)
-    if word in ("yes", "no") or STATES[word] is State.UNKNOWN:
+    if word in ("yes", "no") or word.startswith("contradict") or STATES[word] is State.UNKNOWN:
         return None
     if "prove" in word and question.says(_THREE_WAY):
         return Answer("unknown", certain=False)
@@ -133,8 +136,12 @@ def _restated(claim: str, question: Question) -> Answer | None:
     asked, said = words.gist(_INVERTED.split(question.asking)[-1]), words.gist(claim)
     topic = {root for root in asked if len(root) > 1} - words.NEGATORS - _FRAME
     shared = topic.intersection(said)
-    needed = min(len(topic) / 2, 4) if _DENIALS.isdisjoint(said) else 1
-    if not shared or len(shared) < needed or _OPEN_CLAIM.search(claim) or not has_prose(claim):
+    by_pronoun = _PRONOUN_CLAIM.fullmatch(claim)
+    if _DENIALS.isdisjoint(said):
+        needed = 1 if by_pronoun else max(1, min(len(topic) / 2, 4))
+    else:
+        needed = 0 if by_pronoun and topic else 1
+    if len(shared) < needed or _OPEN_CLAIM.search(claim) or not has_prose(claim):
         return None
     if _negations(asked):
         agrees = _negations(asked) % 2 == _negations(said) % 2
@@ -142,7 +149,10 @@ def _restated(claim: str, question: Question) -> Answer | None:
         agrees = not _negations(said)
     if agrees and not _CHANGERS.isdisjoint(set(said) - set(asked)):
         return None
-    return Answer("yes" if agrees else "no", certain=False)
+    is_plain = (
+        len(shared) > max(1, 0.7 * len(topic)) and not _negations(asked) and _negations(said) < 2
+    )
+    return Answer("yes" if agrees else "no", is_plain and not question.says(_THREE_WAY))
 
 
 def _negations(stems: list[str]) -> int:

@@ -6,11 +6,12 @@ from itertools import pairwise, takewhile
 from verifybench.rules import words
 from verifybench.rules.compare.maths import reads_as_maths
 from verifybench.rules.extract import stance
-from verifybench.rules.extract.candidates import Candidate, candidates_in
+from verifybench.rules.extract.candidates import Candidate, candidates_in, count_new_values
 from verifybench.rules.extract.clauses import main_clause
+from verifybench.rules.extract.idioms import in_symbols
 from verifybench.rules.extract.spans import has_prose
 from verifybench.rules.extract.statement import Answer, Statement
-from verifybench.rules.markup import plain, trimmed, without_emphasis
+from verifybench.rules.markup import as_matrix, plain, trimmed, without_emphasis
 from verifybench.rules.question import Question
 
 _ASIDE = re.compile(
@@ -34,13 +35,21 @@ _SEVERAL_RELATIONS = re.compile(
 )
 _NAME = re.compile(r"\\?[A-Za-z]{1,6}(?:_\w|_\{\w+\})?(?:\([a-z]\))?")
 _VARIABLE = re.compile(r"(?<![\\A-Za-z/])(?!x [$\d])[A-Za-z]")
-_NO_SOLUTION = re.compile(r"\b(?:has|have|is|are) no (?:real )?(?:solution|root)s?\Z")
+_OPERATOR = ("\\int", "\\lim", "\\sum", "∫")
+_NO_SOLUTION = re.compile(
+    r"\b(?:has|have|is|are) no (?:real )?(?:solution|root)s?\Z|\bset is empty\Z"
+    r"|\A[Nn]o (?:real|such) \w+ (?:satisf|work|exist)"
+)
+_CLOCK = re.compile(r"(?i)(?:[ $*~]|\\[, ]|\\text\{)*+([ap])\.?m\b")
+_ADVERBS = words.table("all together apart only again here now away both")
 _QUALIFIED = re.compile(r",? (?:and|is|are|but|except|unless)\b")
 _EITHER = re.compile(r"\b(?:or|maybe)\b|或")
 
 
 def read_value(statement: Statement, question: Question) -> Answer | None:
     text = trimmed(without_emphasis(statement.text)).lstrip(": ")
+    if (matrix := as_matrix(text)) != text:
+        return Answer(matrix)
     if _is_one_formula(text) if statement.marked else _is_formula_line(text):
         has_value = not text.isascii() or any(map(str.isalnum, text))
         return Answer(_with_unit(text, statement.after)) if has_value else None
@@ -56,6 +65,8 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     if not statement.marked and _ends_on_another_quantity(best):
         del best.spans[:-1]
         clear = False
+    if clear and not statement.marked and not best.before.endswith("**"):
+        clear = count_new_values(statement.text, question) < 2
     return Answer(_written(best), clear and best.score > 0, hedged)
 
 
@@ -63,10 +74,12 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
     """As `read_value`, where several values are expected and words may stand between them."""
     if statement.nearby and ", ".join(statement.nearby) != statement.text:
         return Answer(", ".join(statement.nearby), certain=False)
-    if not _is_one_formula(statement.text):
+    if not _is_one_formula(as_matrix(statement.text)):
         found = _candidates(statement, question)
         stated = [each for each in found if each.stated and each.score > 1]
         listed = found if statement.marked and len(stated) < 2 else stated
+        if stated and [each for each in stated if len(each.spans) > 1] == stated[-1:]:
+            listed = stated[-1:]  # "The sum is 1, and the roots are 4 and -3."
         if len(listed) > 1 or (listed and _ends_on_another_quantity(listed[0])):
             return Answer(", ".join(dict.fromkeys(map(_written, listed))), certain=False)
     return read_value(statement, question)
@@ -88,7 +101,7 @@ def _candidates(statement: Statement, question: Question) -> list[Candidate]:
     if statement.marked and not _DELIMITER.search(sentence):
         sentence = _TEXT_COMMAND.sub(r" \1 ", sentence).replace("\\ ", " ")
         sentence = " ".join(filter(None, sentence.split(" ")))
-    sentence = _ASIDE.sub("", sentence)
+    sentence = in_symbols(_ASIDE.sub("", sentence), question)
     # In "x = 5, so we are done", the inference holds no value.
     for announced in dict.fromkeys((statement.marked, True)):
         if found := candidates_in(main_clause(sentence, announced), statement.marked, question):
@@ -121,6 +134,8 @@ def _result(formula: str) -> str:
         return formula
     name = start.partition("=")[0].strip(" &")
     is_equation = "=" not in start and _VARIABLE.search(start) and start[0] not in "+*/"
+    if start.startswith(_OPERATOR):
+        return end.strip()
     if is_equation or _SEVERAL_RELATIONS.search(start.replace("\\,", "")):
         return formula
     return f"{name} ={end}" if _NAME.fullmatch(name) else end.strip()
@@ -128,7 +143,9 @@ def _result(formula: str) -> str:
 
 def _with_unit(value: str, after: str) -> str:
     """Add the words after a value for as long as they read as its unit."""
-    found = _UNIT.match(after)
+    if ":" in value and (clock := _CLOCK.match(after)):
+        return f"{value} {clock[1]}m"
+    found = _UNIT.match(after) if after else None
     if found is None:
         return value
     unit = [found[1]] if found[1][0] == "\\" else found[1].split(" ")
@@ -143,4 +160,5 @@ def _with_unit(value: str, after: str) -> str:
 def _may_be_unit(word: str) -> bool:
     is_name = len(word) > 3 and not word[1:].islower() and word.isalpha()
     is_number = words.stem(word).isdecimal() and word != "second"
-    return word == "per" or (words.is_content(word) and not is_name and not is_number)
+    is_noun = words.is_content(word) and word not in _ADVERBS
+    return word == "per" or (is_noun and not is_name and not is_number)
