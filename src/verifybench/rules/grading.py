@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from verifybench.core.reason import Reason
 from verifybench.core.verdict import Verdict
@@ -36,17 +37,24 @@ _SHORT_REPLY = 200
 class Grading:
     """One completion, read once for each kind of answer that its references call for."""
 
-    __slots__ = ("_answers", "question", "reply")
+    __slots__ = ("_answers", "_comparisons", "question", "reply")
 
     def __init__(self, completion: str, question: str) -> None:
         self.question = Question(question)
         self.reply = visible_reply(completion, self.question.text)
         self._answers: dict[Kind, Answer | None] = {}
+        self._comparisons: dict[tuple[object, str, str], Comparison] = {}
 
     def answer(self, kind: Kind) -> Answer | None:
         if kind not in self._answers:
             self._answers[kind] = find_answer(self.reply, self.question, kind.read)
         return self._answers[kind]
+
+    def _comparison(self, kind: Kind, expected: str, given: str) -> Comparison:
+        key = kind.compare, expected, given
+        if key not in self._comparisons:
+            self._comparisons[key] = kind.compare(expected, given, self.question)
+        return self._comparisons[key]
 
     def against(self, reference: str) -> Verdict:
         reference = visible_reference(reference)
@@ -87,7 +95,7 @@ class Grading:
         elif max(len(given.text), len(expected.text)) > LONGEST_ANSWER:
             comparison = _TOO_LONG
         elif given.fits or kind.is_mathematical:
-            comparison = kind.compare(expected.text, given.text, self.question)
+            comparison = self._comparison(kind, expected.text, given.text)
         else:
             comparison = differ(f"the answer is no {kind.name}", certain=False)
         return _verdict(comparison, expected, given)
@@ -140,7 +148,7 @@ class Grading:
         whole = Expected(expected.kind, "; ".join(wanted))
         verdict = otherwise
         for parts in self._readings_of_parts(last, len(wanted), otherwise.correct):
-            comparison = compare_parts(wanted, parts, self.question)
+            comparison = compare_parts(wanted, parts, partial(self._comparison, kinds.VALUE))
             verdict = _verdict(comparison, whole, Answer("; ".join(parts)))
             if verdict.correct:
                 break

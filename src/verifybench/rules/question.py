@@ -9,7 +9,8 @@ from verifybench.rules.options import Options, option_lists
 LONGEST_QUESTION = 20_000
 """Only this many of a question's last characters are read."""
 
-_SENTENCE_END = re.compile(r"\n|(?<=[.?!])(?:['\"”’]? |(?=[A-Z][a-z]))")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_SENTENCE_END = re.compile(r"([.?!])(?:['\"”’]? |(?=[A-Z][a-z]))")
 _REQUEST = re.compile(
     r"(?i)\b(?:what|which|who|whom|how|where|when|why|find|determine|compute|calculate|evaluate)\b"
 )
@@ -29,12 +30,13 @@ _MENU = 300
 class Question:
     """Made afresh for each verdict, so nothing is shared between threads."""
 
-    __slots__ = ("_asking", "_option_lists", "_words", "text")
+    __slots__ = ("_asking", "_numbers", "_option_lists", "_words", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text[-LONGEST_QUESTION:].strip()
         self._option_lists: list[Options] | None = None
         self._asking: str | None = None
+        self._numbers: frozenset[str] | None = None
         self._words: frozenset[str] | None = None
 
     @property
@@ -77,12 +79,19 @@ class Question:
     def asks_order(self) -> bool:
         return self.says(_ORDER)
 
+    def has_numbers(self, numbers: list[str]) -> bool:
+        if not all(number in self.text for number in numbers):
+            return False
+        if self._numbers is None:
+            self._numbers = frozenset(NUMBER.findall(self.text))
+        return self._numbers.issuperset(numbers)
+
     def says(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.text) is not None
 
 
 def _asking(text: str) -> str:
-    sentences = _SENTENCE_END.split(text)[::-1]
+    sentences = _SENTENCE_END.sub(lambda end: end[1] + "\n", text).split("\n")[::-1]
     questions = (sentence for sentence in sentences if "?" in sentence)
     likeliest = chain(questions, filter(_REQUEST.search, sentences), filter(None, sentences))
     return next(filterfalse(_ANSWER_MENU.fullmatch, likeliest), "").strip()

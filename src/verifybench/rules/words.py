@@ -100,12 +100,14 @@ def _singular(word: str) -> str:
     return word
 
 
-def beginnings(root: str) -> list[str]:
-    """Letters with which any spelling of the word begins."""
-    return [
-        root.removesuffix("y"),
-        *(form for form, plain in _VARIANTS.items() if plain.startswith(root)),
-    ]
+def may_hold(text: str, roots: set[str]) -> bool:
+    """Whether words with these stems may all be in the text: far quicker than splitting it."""
+    text = text.lower()
+    return all(
+        root.removesuffix("y") in text
+        or any(form in text for form, usual in _VARIANTS.items() if usual.startswith(root))
+        for root in roots
+    )
 
 
 def is_content(root: str) -> bool:

@@ -83,11 +83,10 @@ def lacks_given_word(expected: str, reply: str, question: Question) -> bool:
     if len(expected) > _LONGEST_GIVEN:
         return False
     wanted = set(words.content(expected)) - words.NEGATORS
-    said = reply[-_LONGEST_SEARCHED:].lower()
-    if all(any(form in said for form in words.beginnings(root)) for root in wanted):
+    is_closed = any(wanted <= group for group in _CLOSED_SETS)
+    if not (is_closed or words.may_hold(question.text, wanted)) or " or " in question.asking:
         return False
-    is_closed = any(wanted <= group for group in _CLOSED_SETS) or wanted <= question.words
-    return is_closed and " or " not in question.asking
+    return not words.may_hold(reply[-_LONGEST_SEARCHED:], wanted)
 
 
 def _other_names(expected: str) -> tuple[str, ...]:

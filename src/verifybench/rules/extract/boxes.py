@@ -42,7 +42,11 @@ class Box:
 
 def boxes_from_end(text: str) -> Iterator[Box]:
     """Boxes that hold something, last first. Of nested boxes, the innermost."""
-    name = "oxed" if "oxed" in text else "\\fbox" if "\\fbox" in text else "\\framebox"
+    name = "oxed"
+    if text.rfind(name) < 0:
+        if "box" not in text:
+            return
+        name = "\\fbox" if "\\fbox" in text else "\\framebox"
     limit = search_end = len(text)
     for _ in range(MOST_BOXES):
         search_end = start = text.rfind(name, 0, search_end)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verifybench.rules import words
 from verifybench.rules.extract import stance
 from verifybench.rules.extract.spans import Span, maths_spans
-from verifybench.rules.question import Question
+from verifybench.rules.question import NUMBER, Question
 
 _PRESENTS = re.compile(
     r"""(?: \b(?: is | are | was | were | be | been | equals? | equal\ to | gets? | gives? | obtain
@@ -49,7 +49,6 @@ _LIST_GAP = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r"[,;] | and | but ")
 _IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CONTEXT = 60
 
 
@@ -76,7 +75,6 @@ class Candidate:
 
 def candidates_in(sentence: str, announced: bool, question: Question) -> list[Candidate]:
     """In reading order, less those that the sentence denies or only builds on."""
-    known = set(_NUMBER.findall(question.text))
     candidates: list[Candidate] = []
     lists = _lists(sentence)
     for candidate, nearness in zip(lists, _nearness(lists, question), strict=True):
@@ -84,25 +82,23 @@ def candidates_in(sentence: str, announced: bool, question: Question) -> list[Ca
         is_changed = _CHANGED_BY.search(before) or _CHANGED_AFTER.match(candidate.after)
         if is_changed or stance.is_denied(before, candidate.after):
             continue
-        _score(candidate, known, question)
+        _score(candidate, question)
         candidate.score += nearness
         if announced and not any(map(str.isalnum, before)):
             candidate.score += 5
         elif candidates and _is_condition(candidate, candidates[0]):
             candidate.score -= 5
-        if candidate.score > 0 or _NUMBER.search(candidate.spans[0].text):
+        if candidate.score > 0 or NUMBER.search(candidate.spans[0].text):
             candidates.append(candidate)
     return candidates
 
 
 def count_new_values(sentence: str, question: Question) -> int:
     """How many values, or lists of them, hold a number that the question does not."""
-    known = set(_NUMBER.findall(question.text))
-    numbers = (
-        _NUMBER.findall(sentence, each.spans[0].start, each.spans[-1].end)
-        for each in _lists(sentence)
-    )
-    return sum(not known.issuperset(each) for each in numbers)
+    if len(NUMBER.findall(sentence)) < 2:
+        return 1
+    places = ((each.spans[0].start, each.spans[-1].end) for each in _lists(sentence))
+    return sum(not question.has_numbers(NUMBER.findall(sentence, *place)) for place in places)
 
 
 def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
@@ -118,13 +114,13 @@ def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
     return [2 * (count == max(shared) > 0) for count in shared]
 
 
-def _score(candidate: Candidate, known: set[str], question: Question) -> None:
+def _score(candidate: Candidate, question: Question) -> None:
     before, after, first = candidate.before, candidate.after, candidate.spans[0].text
-    numbers = [number for span in candidate.spans for number in _NUMBER.findall(span.text)]
+    numbers = [number for span in candidate.spans for number in NUMBER.findall(span.text)]
     if "=" in first or not numbers:
         is_new = first not in question.text
     else:
-        is_new = not known.issuperset(numbers)
+        is_new = not question.has_numbers(numbers)
     candidate.stated = "=" in first or bool(_PRESENTS.search(before))
     if after.startswith(" is ") and not before and first in question.asking:
         # One of the two that the question offers: "Which is greater, p or 2?"

@@ -15,7 +15,7 @@ class Phrases:
     """
 
     def __init__(self, source: str) -> None:
-        self._pattern = re.compile(rf"\W(?:{source})", re.VERBOSE)
+        self._pattern = re.compile(rf"\W(?=[^\s\d\\{{}}()$*+^,.-])(?:{source})", re.VERBOSE)
 
     def search(self, text: str) -> re.Match[str] | None:
         """The match starts where the phrase does in `text`."""

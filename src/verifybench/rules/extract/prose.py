@@ -140,9 +140,10 @@ def _scores(
     asked = words.outline(question.asking)
     places = [1.5 - 0.5 * distance for distance in reversed(range(len(claims)))]
     conclusions = [index for index, claim in enumerate(claims) if roles.concludes(claim)]
-    results = [index for index, claim in enumerate(claims) if calculates and _gives_result(claim)]
-    if results and results[-1] >= max(conclusions, default=0):
-        places[results[-1]] += 5  # A calculation runs on to its answer.
+    since_conclusion = reversed(range(max(conclusions, default=0), len(claims)))
+    results = (index for index in since_conclusion if calculates and _gives_result(claims[index]))
+    if (result := next(results, None)) is not None:
+        places[result] += 5  # A calculation runs on to its answer.
     elif conclusions:
         places[conclusions[-1]] += 1
     if has_opening and roles.is_direct(claims[0]):
@@ -158,13 +159,16 @@ def _scores(
         + 2.5 * _restated(claim, asked)
         + 2 * (index in conclusions)
         + 5 * (index == len(claims) - 1 and roles.is_answer_field(claim, asked))
-        + 2 * bool(roles.ANNOUNCEMENT.search(claim) or roles.GIVES_UP.search(claim))
+        + (3 if index == len(claims) - 1 else 2) * _settles(claim)
         + 1 * ("**" in claim)
         - 2 * bool(roles.ASIDE.match(claim))
-        + 1 * (index == len(claims) - 1 and bool(roles.ANNOUNCEMENT.search(claim)))
         - 4 * stance.supposes(claim)
         for index, claim in enumerate(claims)
     ]
+
+
+def _settles(sentence: str) -> bool:
+    return bool(roles.ANNOUNCEMENT.search(sentence) or roles.GIVES_UP.search(sentence))
 
 
 def _gives_result(sentence: str) -> bool:

@@ -13,9 +13,9 @@ _THINKING_TAG = re.compile(
     re.VERBOSE,
 )
 _OTHER_SPELLINGS = {
-    "THINK]": {"[THINK]": "<think>", "[/THINK]": "</think>"},
+    "K]": {"[THINK]": "<think>", "[/THINK]": "</think>"},
     "▷": {"◁think▷": "<think>", "◁/think▷": "</think>"},
-    "_of_box|>": {"<|begin_of_box|>": "<answer>", "<|end_of_box|>": "</answer>"},
+    "|>": {"<|begin_of_box|>": "<answer>", "<|end_of_box|>": "</answer>"},
 }
 _SPECIAL_TOKEN = re.compile(
     r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?response|/?output)>"
@@ -30,11 +30,12 @@ def visible_reply(completion: str, question: str = "") -> str:
 
     Empty where the thinking never ends.
     """
+    completion = completion.rpartition("</think>")[2] if ">" in completion else completion
     for sign, spellings in _OTHER_SPELLINGS.items():
-        if sign[-1] in completion and sign in completion:
+        if sign[0] in completion and sign in completion:
             for theirs, ours in spellings.items():
                 completion = completion.replace(theirs, ours)
-    if ">" in completion:
+    if "<" in completion and ">" in completion:
         completion = _SPECIAL_TOKEN.sub("", _after_thinking(completion))
     if len(question) >= _SHORTEST_ECHO or completion.strip() == question:
         completion = completion.replace(question, "\n")
@@ -52,8 +53,7 @@ def visible_reference(reference: str) -> str:
     return visible_reply(reference)
 
 
-def _after_thinking(completion: str) -> str:
-    reply = completion.rpartition("</think>")[2]
+def _after_thinking(reply: str) -> str:
     for last in deque(_THINKING_TAG.finditer(reply), maxlen=1):
         return reply[last.end() :] if last["closes"] else ""
     return reply

@@ -103,10 +103,11 @@ def _candidates(statement: Statement, question: Question) -> list[Candidate]:
         sentence = " ".join(filter(None, sentence.split(" ")))
     sentence = in_symbols(_ASIDE.sub("", sentence), question)
     # In "x = 5, so we are done", the inference holds no value.
-    for announced in dict.fromkeys((statement.marked, True)):
-        if found := candidates_in(main_clause(sentence, announced), statement.marked, question):
-            return found
-    return []
+    claim = main_clause(sentence, statement.marked)
+    found = candidates_in(claim, statement.marked, question)
+    if not found and claim != sentence and (first := main_clause(sentence, True)) != claim:
+        return candidates_in(first, statement.marked, question)
+    return found
 
 
 def _ends_on_another_quantity(candidate: Candidate) -> bool:
