@@ -24,6 +24,8 @@ class Reading(NamedTuple):
     """Whether a number such as `100,200` might be two."""
     doubtful_units: tuple[tuple[str, bool], ...] = ()
     """Units that might be variables, as in `5m`: the letters, and whether a space comes first."""
+    is_wording: bool = False
+    """Whether it is a set phrase or a lone sign, which has a meaning here but may be text too."""
 
 
 def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Reading | None:
@@ -37,11 +39,14 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
         return Reading(Node("integer", (), text.lstrip("0") or "0"))
     if _DATE.fullmatch(text):
         return None
-    text, doubtful_separator = join_thousands(replace_idioms(respell(text)), doubtful=separators)
+    text, is_wording = replace_idioms(respell(text))
+    text, doubtful_separator = join_thousands(text, doubtful=separators)
     try:
         tokens = tokenize(text)
         if len(tokens) > MAX_TOKENS:
             return _too_long(text)
+        if len(tokens) == 2 and tokens[0].kind == "relation":
+            return Reading(Node("sign", (), f"_ {tokens[0].text} _"), is_wording=True)
         only_letters = _only_letters(tokens)
         parser = Parser(tokens, letter_units=letter_units)
         tree = parser.answer()
@@ -49,7 +54,7 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
         return None
     if tree.op == "labelled" and tree.text.endswith(" is"):
         only_letters = True
-    return Reading(tree, only_letters, doubtful_separator, tuple(parser.doubtful_units))
+    return Reading(tree, only_letters, doubtful_separator, tuple(parser.doubtful_units), is_wording)
 
 
 def _too_long(text: str) -> Reading | None:

@@ -4,7 +4,7 @@ from verifybench.rules.notation.atoms import AtomParser
 from verifybench.rules.notation.lexer import Token
 from verifybench.rules.notation.numbers import power_of_ten, read_digits, scaled
 from verifybench.rules.notation.tree import CONSTANTS, Node, NotMathsError, Op, call, integer, walk
-from verifybench.rules.notation.unit_names import SUBDIVISIONS, unit_powers, unit_text
+from verifybench.rules.notation.unit_names import SUBDIVISIONS, unit_named, unit_powers, unit_text
 from verifybench.rules.notation.units import (
     Suffix,
     degree_sign_length,
@@ -19,7 +19,7 @@ _STARTS_FACTOR = frozenset(
     | {"(", "[", "{", "⌊", "⌈", "|", "‖"}
 )
 _STARTS_SUFFIX = frozenset(
-    {"word", "letter", "function", "frac", "currency", "°", "^", "to", "{", "/"}
+    {"word", "letter", "function", "frac", "currency", "°", "^", "to", "for", "{", "/"}
 )
 _POSTFIX = frozenset({"^", "!", "%", "°", "word"})
 _SPOKEN_POWERS = {"squared": integer(2), "cubed": integer(3)}
@@ -189,6 +189,8 @@ class ArithmeticParser(AtomParser):
             return True
         is_word = first.kind == "word" and not is_product(first.text)
         if self.token.spaced and (is_word or (first.upright and first.text not in CONSTANTS)):
+            return True
+        if first.upright and first.kind == "word" and unit_named(first.text):
             return True
         for token in self.tokens[self.at + 1 : self.at + 12]:
             if token.kind in ("relation", "is", ")"):

@@ -85,6 +85,9 @@ class AtomParser(Cursor, ABC):
                 return integer(self.take().text)
         elif token.kind == "word" and token.text.isascii():
             self.split("letter", *token.text)
+        elif token.kind == "letter" and self.peek().kind == "number":
+            self.variables_read += token.text not in CONSTANTS
+            return symbol(self.take().text)
         elif token.kind == "{" and self.peek().text.isdigit() and self.peek(2).kind == "}":
             digits = self.peek().text
             self.move_to(self.at + 3)
@@ -103,7 +106,8 @@ class AtomParser(Cursor, ABC):
             level += (token.kind == "{") - (token.kind == "}")
             if token.kind not in ("{", "}"):
                 parts.append(token.text)
-        return "".join(parts)
+        text = "".join(parts)
+        return "+".join(sorted(text.split("+"))) if text.replace("+", "").isalnum() else text
 
     def _word(self) -> Node:
         token = self.token
@@ -166,7 +170,7 @@ class AtomParser(Cursor, ABC):
         level = 0
         for token in self.tokens[self.at : self.at + 40]:
             level += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
-            if level == 0 or (level == 1 and token.kind in (",", "relation")):
+            if level == 0 or (level == 1 and token.kind in (",", ";", "relation")):
                 return level == 1
         return False
 

@@ -29,7 +29,7 @@ _LEXEME = re.compile(
             (?:begin|end)\s*\{[A-Za-z*]+\}(?:\s*\{[lcr|\s]+\})?
           | (?:mathbb|Bbb)\s*(?:\{\s*[A-Z]\s*\}|[A-Z])
           | (?:color|textcolor|hspace|phantom|tag|label)\*?\{[^{}]*\}
-          | (?:left|right)\s*\. | not\s*(?:=|\\in\b) | \\(?:\[[0-9.]+[a-z]{2}\])?
+          | (?:left|right)\s*\. | not\s*(?:=|\\in\b|\\equiv\b) | \\(?:\[[0-9.]+[a-z]{2}\])?
           | [A-Za-z]+ | [\s\S]
         )
       | 或者? | 其中 | [和且与及] | [^\W\d_\x00-\u2fff或和且与及]+
@@ -38,11 +38,15 @@ _LEXEME = re.compile(
     re.VERBOSE,
 )
 _GLUED_NAME = "sin|cos|tan|sec|cot|ln|log|sqrt"
-_GLUED = re.compile(rf"[a-zA-Z]?(?:(?:{_GLUED_NAME})x?){{1,3}}|pi[rin]")
+_GLUED = re.compile(
+    rf"[a-zA-Z]?(?:(?:{_GLUED_NAME})x?){{1,3}}|pi[rin]|[a-c]{{0,2}}(?:sin|cos|tan)[A-C]"
+)
 _GLUED_PART = re.compile(rf"{_GLUED_NAME}|pi|.")
 _PHRASE_OPENERS = frozenset(phrase[0] for phrase in PHRASES)
 _LONGEST_PHRASE = max(map(len, PHRASES))
 _DOMAIN_LETTERS = frozenset("RZNQ")
+_MAY_OPEN_A_SENTENCE = frozenset({"or", "and", "for", "where", "if", "when", "negative"})
+_ANY_CASE = frozenset({"gcd", "lcm", "sin", "cos", "tan", "ln", "arcsin", "arccos", "arctan"})
 _SPACE = ("space", "")
 # Commands that carry an argument, by how they start.
 _COMMAND_FAMILIES: dict[tuple[str, ...], Meaning] = {
@@ -101,6 +105,8 @@ def _classify(lexeme: str) -> Meaning:
         name = lexeme.rpartition(".")[2]
         if name != lexeme and name in MEANINGS:
             return MEANINGS[name]
+        if name.lower() in _ANY_CASE:
+            return MEANINGS[name.lower()]
         return ("letter" if len(name) == 1 and name.isascii() else "word", name)
     raise NotMathsError
 
@@ -115,7 +121,7 @@ def _classify_command(lexeme: str) -> Meaning:
         name = lexeme.rstrip("} ")[-1]
         return ("domain" if name in "RZNQC" else "letter", name)
     if lexeme.startswith("\\not"):
-        return ("relation", "!=" if lexeme.endswith("=") else "notin")
+        return ("relation", "notin" if lexeme.endswith("in") else "!=")
     if not lexeme[1:].isalpha():
         for openings, meaning in _COMMAND_FAMILIES.items():
             if lexeme.startswith(openings):
@@ -134,7 +140,7 @@ def _read_words(tokens: list[Token]) -> list[Token]:
             (kind, text), length = found
             if kind != "space":
                 result.append(Token(kind, text, True, token.upright, lowered[at]))
-        elif token.kind == "word" and lowered[at] in ("or", "and", "for", "where", "negative"):
+        elif token.kind == "word" and lowered[at] in _MAY_OPEN_A_SENTENCE:
             result.append(Token(*MEANINGS[lowered[at]], True, token.upright, lowered[at]))
         elif token.kind == "word" and _GLUED.fullmatch(token.text):
             parts = _GLUED_PART.findall(token.text)

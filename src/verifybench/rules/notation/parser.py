@@ -120,9 +120,13 @@ class Parser(StructureParser):
             return self._quantified()
         if self.token.kind == "word" and self.peek(2).kind == "relation":
             self._skip_quantifier()
+        premise = None
         node = self._between() if self.token.text in ("between", "from") else self.relation()
         while self.accept("implies"):
-            node = self.relation()
+            premise, node = node, self.relation()
+        if premise and not (node.text == "=" and node.args[0].op == "symbol"):
+            # "2x = 4 ⇒ x = 2" is only working, where another conclusion rests on its premise.
+            node = Node("qualified", (node, premise))
         if label:
             node = Node("labelled", (node,), label)
         depth = self.depth
@@ -140,6 +144,8 @@ class Parser(StructureParser):
         if self.token.kind == "end" and op == "qualified":
             return condition
         self._skip(",", "for", ":")
+        if self.token.text == "then":
+            self.take()
         node = Node(op, (self.relation(), condition))
         # Textbooks write x₀ for the x that exists.
         plain = {name: symbol(name.removesuffix("_0")) for name in variables(condition)}
@@ -171,6 +177,9 @@ class Parser(StructureParser):
             for word in words
         ):
             return ""
+        if tokens[-1].kind == "letter" and after.kind == "relation":
+            self.move_to(self.at + length - 1)  # "the line y = 2" keeps its y
+            return " ".join(words[:-1])
         self.move_to(self.at + length + 1)
         return " ".join(words) + (" is" if after.kind == "is" else "")
 

@@ -1,11 +1,16 @@
 """Respell an answer so that the lexer meets each thing in one form."""
 
+import html
 import re
 import unicodedata
 
 # A LaTeX command that went through a string literal lost its backslash and first letter.
 _LOST_ESCAPES = {"\f": r"\f", "\b": r"\b", "\t": r"\t", "\r": r"\r", "\a": r"\a", "\v": r"\v"}
-_LOST_ESCAPE = re.compile(r"[\f\x08\a\v](?=[a-z])|\t(?=ext|imes|heta|frac|an\b)|\r(?=ight|ho\b)")
+_LOST_ESCAPES |= {"\n": r"\n"}
+_LOST_ESCAPE = re.compile(
+    r"[\f\x08\a\v](?=[a-z])|\t(?=ext|imes|heta|frac|an\b)|\r(?=ight|ho\b)|\n(?=eq\b|e -?\d|otin\b)"
+)
+_ENTITY = re.compile(r"&(?:[lg][te]|ne|amp|nbsp|minus|times|pi|deg|radic|plusmn);")
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[a-zA-Z]{2}|[(){}\[\]%$,])")
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱˣʸᵏᵐᵗᵀ]+")
@@ -32,10 +37,53 @@ _PERHAPS_GROUPED = re.compile(
 _THREE_DIGITS = re.compile(r"\D\d{3}(?!\d)")
 _NOT_A_DIGIT = re.compile(r"\D")
 _SCRIPT = r"(?:\{([^{}]{1,12})\}|(\w))"
+_DOTS = r"(?:\\[lc]?dots|\.\.\.)"
+_UPRIGHT = r"\\(?:operatorname|mathrm|text) ?"
+_HYPERBOLIC = {"sh": " sinh ", "ch": " cosh ", "th": " tanh ", "cth": " coth "}
+
+
+def _repeated_digit(found: re.Match[str]) -> str:
+    before, digit, count, after = found[1] or 0, found[2], found[3] or found[4], found[5]
+    run = f"{before}*10^{{{count}}}+{digit}*(10^{{{count}}}-1)/9"
+    return f"(({run})*10^{{{len(after)}}}+{after or 0})"
+
+
 # Habits of writing: a piece that the text must hold, what to find, and what to put there.
 _HABITS = [
     (piece, re.compile(pattern), replacement)
     for piece, pattern, replacement in (
+        ("rac", r"(?<![\\A-Za-z])[dt]?f?rac(?= ?\{)", r"\\frac"),
+        ("arnothing", r"(?<![\\A-Za-z])arnothing", "∅"),
+        ("or", r"(?<=[\d})\]])or(?=[a-z][=<>\\])|and/or", " or "),
+        ("\\&", r"\\&", " and "),
+        (".", r"^[1-9]\d{0,2}(?:\.\d{3}){2,}$", lambda found: found[0].replace(".", "")),
+        ("{:}", r"\{:\}", ":"),
+        (" . ", r"(?<=\d) \. (?=\d|\\dot\b|\\overline)", "."),
+        ("/-", r"(?<=\d)/-$", ""),
+        ("quad", r"(?<=[\d}]) ?\\q?quad ?(?=\d|\\[dt]?frac|\\sqrt)", ", "),
+        ("{array}", r"^\\begin\{array\}\{l+\}(?=[^&]*[:=])", r"\\begin{aligned}"),
+        ("rc", rf"(?:{_UPRIGHT}\{{|\b)[aA]rc\}}? ?(?:{_UPRIGHT}\{{(\w+)\}}|\\(\w+))", r" arc\1\2 "),
+        ("h}", r"\\operatorname\{(sh|ch|c?th)\}", lambda found: _HYPERBOLIC[found[1]]),
+        ("const", rf"\+ ?(?:{_UPRIGHT}\{{ ?const(?:ant)?\.? ?\}}|const(?:ant)?\b)", "+ C"),
+        ("mapsto", r"(?:\bf ?: ?)?\b([a-z]) ?\\mapsto", r"f(\1) ="),
+        ("万", r"万(?=[^\W\d])", "万 "),
+        ("亿", r"亿(?=[^\W\d])", "亿 "),
+        (" t ", r"(?<=\d) t (?=\d+ kg)", " tonnes "),
+        (
+            "underbrace",
+            rf"(?<![\d}}])(\d{{0,9}}) ?\\underbrace\{{(\d)(?: ?\2)* ?{_DOTS}(?: ?\2)+ ?\}}"
+            r"_(?:\{([-+\w]+)(?:[\\, ]*\\text ?\{[^{}]*\})?\}|(\w))"
+            r" ?(\d{0,9})(?! ?\\underbrace|\d)",
+            _repeated_digit,
+        ),
+        # A counter's values, after the formula that it counts.
+        (
+            ",",
+            rf"(?<=[ ,(])([a-z]) ?= ?0, ?1, ?(?:2, ?(?:3, ?)?)?{_DOTS}(?! ?,)",
+            r"\1 \\in Z, \1 ≥ 0",
+        ),
+        (",", rf"(?<=[ ,(])([a-z]) ?= ?1, ?2, ?(?:3, ?(?:4, ?)?)?{_DOTS}(?! ?,)", r"\1 \\in Z^+"),
+        ("pm", rf"(?<=[ ,(])([a-z]) ?= ?0, ?(?:\\pm ?[123], ?)+{_DOTS}", r"\1 \\in Z"),
         ("x", r"(?<=\d) x (?=\d)|(?<=\d) ?x ?(?=10\^)", "*"),
         ("X", r"(?<=\d) ?X ?(?=10\^)", "*"),
         ("=", r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)", ", "),
@@ -47,6 +95,7 @@ _HABITS = [
         ("{\\", r"\{(\\(?:log|ln|sin|cos|tan) ?(?:[_^](?:\{\w+\}|\w))?)\}", r" \1 "),
         ("\\log", r"(\\log ?_\{\w+\})\^(\{\w+\})(?=\s*(?:$|[-+,)}$]))", r"\1\2"),
         # The many ways to write a count of choices. C_1^2 is a constant squared.
+        ("C}", rf"(?:{_UPRIGHT}|(?<![a-z_^}}]))\{{C\}}(?=_)", " C"),
         ("C_", rf"C_(?!\{{?[012]\}}?\^){_SCRIPT}\^{_SCRIPT}", r" nCr(\1\2,\3\4)"),
         ("C^", rf"C\^{_SCRIPT}_(?!\{{?[012]\b){_SCRIPT}", r" nCr(\3\4,\1\2)"),
         ("_", rf"(?<![\w}})])(?:\{{\}})?[_^]{_SCRIPT}([CP])_{_SCRIPT}", r" n\3r(\1\2,\4\5)"),
@@ -59,9 +108,15 @@ _BETWEEN_ENTRIES = re.compile(r"(?<=[\d.])\s+(?=[-\d.])|(?<=\])\s*(?=\[)")
 _LONE_DOLLAR = re.compile(r"(?<!\\)\$(?=\s?[\d.])")
 
 
-def respell(text: str) -> str:
+def restore_escapes(text: str) -> str:
+    """Undo what a string literal or a web page did to the text."""
     if not text.isprintable():
         text = _LOST_ESCAPE.sub(lambda found: _LOST_ESCAPES[found[0]], text)
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
+
+
+def respell(text: str) -> str:
+    text = restore_escapes(text)
     if not text.isascii():
         text = _respell_unicode(text)
     if "\\\\" in text and ("\\\\begin" in text or "\\begin" not in text):

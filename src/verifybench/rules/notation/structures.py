@@ -9,7 +9,8 @@ _CLOSERS = {"(": (")", "]"), "[": ("]", ")", "["), "]": ("[", "]"), "⟨": ("⟩
 # French intervals turn a bracket outward at an open end.
 _OPEN_ENDS = {"][": "()", "]]": "(]", "[[": "[)"}
 _ALIGNED = frozenset({"aligned", "align", "gathered", "gather", "equation", "split", "eqnarray"})
-_SUCH_THAT = ("|", ":", "for")
+_SUCH_THAT = ("|", "‖", ":", "for")
+_LOOK_AHEAD = 60
 _OPENERS = frozenset({"(", "[", "{", "\\{", "begin"})
 _ENDERS = frozenset({")", "]", "}", "\\}", "finish"})
 
@@ -47,6 +48,8 @@ class StructureParser(ArithmeticParser):
         return node
 
     def _brackets(self, opener: str) -> Node:
+        if self.token.kind == "{":
+            self._drop_inner_braces()
         rows = [self._row()]
         while self.accept(";") or self.accept("\\\\"):
             rows.append(self._row())
@@ -64,6 +67,19 @@ class StructureParser(ArithmeticParser):
         if pair not in ("()", "[]", "⟨⟩"):
             raise NotMathsError
         return call("mean", *items) if pair == "⟨⟩" else items[0]
+
+    def _drop_inner_braces(self) -> None:
+        """Formula editors write the interval [1, 2) as `[{1, 2})`."""
+        level, has_comma = 0, False
+        for at in range(self.at, min(self.at + _LOOK_AHEAD, len(self.tokens) - 1)):
+            kind = self.tokens[at].kind
+            level += (kind == "{") - (kind == "}")
+            has_comma = has_comma or (level == 1 and kind == ",")
+            if level == 0:
+                if has_comma and self.tokens[at + 1].kind in (")", "]"):
+                    del self.tokens[at], self.tokens[self.at]
+                    self.move_to(self.at)
+                return
 
     def _row(self) -> list[Node]:
         items = [self.relation()]
@@ -96,7 +112,7 @@ class StructureParser(ArithmeticParser):
     def _such_that(self) -> int | None:
         """Where the divider of a set-builder is, if these braces hold one."""
         level, divider = 0, None
-        for at in range(self.at, min(self.at + 60, len(self.tokens))):
+        for at in range(self.at, min(self.at + _LOOK_AHEAD, len(self.tokens))):
             token = self.tokens[at]
             level += (token.kind in _OPENERS) - (token.kind in _ENDERS)
             if level < 0:
@@ -198,6 +214,7 @@ class StructureParser(ArithmeticParser):
                     return Node("domain", (), marked)
         if self.accept("_"):
             name += {">0": "+"}.get(mark := self.subscript(), mark)
+            name = "N" if name in ("N0", "Z>=0") else name
         return Node("domain", (), name)
 
 

@@ -8,7 +8,7 @@ Op = Literal[
     "integer",  # exact, such as 12 or 5 × 10^3
     "decimal",  # written with a point, so perhaps rounded
     "symbol",  # a variable, or one of CONSTANTS
-    "domain",  # a standard set: R, Z, N, Q, C, R+ or Z+
+    "domain",  # a standard set: R, Z, N, Q, C, R+, Z+, primes or prime powers
     "ellipsis",
     # Arithmetic.
     "add",
@@ -33,6 +33,7 @@ Op = Literal[
     # Structures.
     "ratio",
     "relation",  # the text holds the signs between the arguments, as "< <="
+    "sign",  # a relation's sign alone, which answers "Compare...": the text is as "_ < _"
     "brackets",  # a tuple or an interval; the text holds both brackets, as "(]"
     "set",
     "builder",  # element, condition

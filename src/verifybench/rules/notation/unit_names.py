@@ -109,6 +109,9 @@ _OTHER = {
     "sterling": "GBP",
     "rupee": "Rs INR",
     "yuan": "元 RMB",
+    "ruble": "rub rouble roubles",
+    "kopeck": "kop kopek kopeks",
+    "forint": "Ft HUF",
 }
 _COMPOUND = {
     "mph": {"mile": 1, "hour": -1},
@@ -164,7 +167,11 @@ SUBDIVISIONS = {
     ("meter", "centimeter"): 100,
     ("kilometer", "meter"): 1000,
     ("kilogram", "gram"): 1000,
+    ("tonne", "kilogram"): 1000,
+    ("degree", "minute"): 60,
+    ("degree", "second"): 3600,
     ("dollar", "cent"): 100,
+    ("ruble", "kopeck"): 100,
 }
 """Units that are written in a row, as in "5 ft 3 in", and how many of the second make the first."""
 

@@ -25,6 +25,7 @@ _ENDINGS = frozenset(
     {"end", ",", ";", "or", "and", "for", "to", "relation", "finish", "implies", "otherwise"}
     | {"(", ")", "]", "}", "\\}", "⟩", "&", "\\\\", ":"}
 )
+_AFTER_IN = frozenset({"total", "all", "the", "a", "each", "length"})
 _WORD_KINDS = frozenset({"word", "letter", "function", "currency"})
 
 
@@ -137,7 +138,7 @@ def _read_name(cursor: Cursor) -> Powers | None:
     if length and starts_temperature(cursor, length):
         cursor.move_to(cursor.at + length)
         return {_SCALES_OF_HEAT[cursor.take().text.lower()]: 1}
-    if token.kind not in _WORD_KINDS:
+    if token.kind not in _WORD_KINDS or (token.text == "in" and cursor.peek().text in _AFTER_IN):
         return None
     # Two tokens may spell one unit: `\mu m`, `k\Omega`, "light years".
     following = cursor.peek()
@@ -186,6 +187,14 @@ def _read_words(cursor: Cursor, *, after_unit: bool) -> list[str] | None:
     return words
 
 
+def _is_initial(cursor: Cursor, ahead: int) -> bool:
+    """Whether a capital that ends the value names something, as in "5 km from A"."""
+    token = cursor.peek(ahead)
+    is_last = cursor.peek(ahead + 1).kind in ("end", ",", ";", "and")
+    follows_word = ahead or cursor.tokens[cursor.at - 1].kind == "word"
+    return bool(follows_word) and token.kind == "letter" and token.text.isupper() and is_last
+
+
 def _is_plain_word(cursor: Cursor, *, first: bool) -> bool:
     token = cursor.token
     if token.kind == "word":
@@ -194,6 +203,10 @@ def _is_plain_word(cursor: Cursor, *, first: bool) -> bool:
         if token.text.lower() in FILLERS or (token.upright and len(token.text) > 2):
             return True
         return not is_product(token.text)
+    if not first and _is_initial(cursor, 0):
+        return True
+    if token.source == "for" and _is_initial(cursor, 1):
+        return True
     # "to", "for" and "a" are words here if more words follow.
     linking = token.kind in ("to", "for") or (token.text == "a" and not first)
     following = cursor.peek()

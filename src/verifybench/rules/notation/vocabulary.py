@@ -119,6 +119,7 @@ _FUNCTIONS = (
         "cot": "cot ctg cotan",
         "csc": "csc cosec",
         "atan": "atan arctan arctg",
+        "acot": "acot arccot arcctg",
         "exp": "exp",
         "ln": "ln",
         "log": "log",
@@ -143,7 +144,9 @@ _FUNCTIONS = (
         "cis": "cis",
         "erf": "erf",
         "det": "det",
+        "diag": "diag",
         "permutations": "permutations",
+        "rotations": "rotations",
     }
 )
 
@@ -171,12 +174,13 @@ _LETTERS = {
     "nabla": r"\nabla ∇",
     "aleph": r"\aleph",
     "complement": r"\complement ∁",
+    "the value": r"\thevalue",
 }
 
 _LAYOUT = r"""$ \( \) \[ \] \, \; \: \! \> ~ ` \quad \qquad \left \right \middle \big \Big \bigg
 \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl \Biggr \left. \right. \displaystyle \textstyle
 \scriptstyle \limits \nolimits \rm \bf \it \hline \enspace \thinspace \space \nonumber \notag
-\therefore ∴ \blacksquare \qed \large \Large \small"""
+\therefore ∴ \blacksquare \square \Box \qed \large \Large \small"""
 _UPRIGHT_FONTS = r"""\text \textrm \textbf \textit \textsf \texttt \textnormal \textup \mbox \hbox
 \mathrm \operatorname \unit \si \emph"""
 _OTHER_FONTS = r"""\mathbf \mathit \mathsf \mathtt \mathcal \mathscr \mathfrak \boldsymbol \bm
@@ -196,6 +200,7 @@ MEANINGS: dict[str, Meaning] = (
     | _spellings(_LETTERS, "letter")
     | _spellings({"empty": r"\emptyset \varnothing \empty ∅ Ø ⌀ EmptySet"})
     | _spellings({name: f"\\{name}" for name in "RZNQC"}, "domain")
+    | _spellings({"primes": r"\primes", "prime powers": r"\primepowers"}, "domain")
     | _spellings({"": _LAYOUT}, "space")
     | _spellings({"upright": _UPRIGHT_FONTS, "slanted": _OTHER_FONTS}, "font")
 )
@@ -223,7 +228,7 @@ _PHRASES: dict[Meaning, str] = {
     ("for", "for"): "such that",
     ("exists", "exists"): "there exists, there exist",
     ("letter", "inf"): "positive infinity",
-    ("space", ""): "respectively, exactly, only, either",
+    ("space", ""): "respectively, exactly, only, either, we have",
 }
 PHRASES = {
     tuple(phrase.split()): meaning

@@ -35,7 +35,8 @@ FILLERS = _words("a an the of in total all each per altogether overall unit unit
 QUANTITIES = _words(
     """length width height depth base radius diameter area volume perimeter circumference center
     centre vertex focus slope intercept maximum minimum domain range period amplitude increasing
-    decreasing mean median mode variance quotient remainder sum product speed time distance"""
+    decreasing mean median mode variance quotient remainder sum product speed time distance
+    row column"""
 )
 """Words that label a value even with no sign between them, as in "radius 3"."""
 

@@ -71,6 +71,8 @@ def _read_whole(text: str) -> Reading | bool | None:
         reading = read(text)
     except (OverLimitError, RecursionError):
         return True
+    if reading and reading.is_wording:
+        return None
     if reading is None or reading.only_letters:
         if reading and reading.tree.op == "symbol" and len(text) < 6 and text.islower():
             return reading

@@ -2,6 +2,7 @@
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.arrays import compare_arrays, compare_ratios
+from verifybench.rules.compare.maths.asked import compare_as_asked
 from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.lists import compare_in_order, compare_several
 from verifybench.rules.compare.maths.measures import compare_measures
@@ -14,7 +15,7 @@ from verifybench.rules.notation.tree import Node
 
 _STRUCTURES = frozenset(
     {"list", "set", "qualified", "labelled", "relation", "brackets", "matrix", "ratio"}
-    | {"union", "intersect", "without", "domain", "builder", "exists"}
+    | {"union", "intersect", "without", "domain", "builder", "exists", "sign"}
 )
 
 
@@ -25,8 +26,8 @@ def compare(expected: Node, given: Node, context: Context) -> Comparison:
     ops = {expected.op, given.op}
     if ops.isdisjoint(_STRUCTURES):
         return compare_measures(expected, given, context)
-    if ops == {"list", "relation"} and (ranking := _compare_ranking(expected, given, context)):
-        return ranking
+    if outcome := compare_as_asked(expected, given, context, compare):
+        return outcome
     if ops == {"exists"}:
         return compare_in_order(expected.args, given.args, context, compare)
     has_region = is_region(expected) or is_region(given)
@@ -63,16 +64,6 @@ def compare(expected: Node, given: Node, context: Context) -> Comparison:
 
 def _asks_for_points(context: Context) -> bool:
     return context.asks(Cue.POINTS) and not context.asks(Cue.INTERVAL)
-
-
-def _compare_ranking(expected: Node, given: Node, context: Context) -> Comparison | None:
-    """`b < a < c` against "b, a, c", where the question asks for an order."""
-    chain = expected if expected.op == "relation" else given
-    is_ranking = len(chain.args) > 2 and set(chain.text.split()) in ({"<"}, {">"})
-    if not is_ranking or not context.asks(Cue.ARRANGEMENT):
-        return None
-    outcome = compare_in_order(expected.args, given.args, context, compare)
-    return doubted(outcome, "only one says which end is the larger")
 
 
 def _compare_qualified(expected: Node, given: Node, context: Context) -> Comparison:

@@ -5,9 +5,7 @@ from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.lists import Compare, compare_in_order
 from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of
-from verifybench.rules.compare.maths.shapes import (
-    as_sequence,
-)
+from verifybench.rules.compare.maths.shapes import as_sequence, is_named_point
 from verifybench.rules.compare.outcomes import differ
 from verifybench.rules.notation.tree import Node, integer, substitute, variables, walk
 
@@ -30,9 +28,7 @@ def compare_arrays(expected: Node, given: Node, context: Context, compare: Compa
     if len(wanted) == 2 and "⟨⟩" not in ends:
         may_be_vector = ends == {"()", "[]"} and context.asks(Cue.VECTOR)
         if not may_be_vector or context.asks(Cue.INTERVAL):
-            # Schools disagree on whether an interval of increase includes its ends.
-            is_sure = not context.asks(Cue.MONOTONY)
-            return differ("an end is open in one and closed in the other", certain=is_sure)
+            return differ("an end is open in one and closed in the other")
     return outcome
 
 
@@ -40,8 +36,8 @@ def _entries(node: Node, other: Node) -> tuple[Node, ...] | None:
     """The entries of a tuple or vector, the rows of a matrix, or the components of 2i + 3j."""
     if (entries := as_sequence(node)) is not None:
         return entries
-    if node.op == "function" and node.text[0].isupper() and len(node.args) > 1:
-        return node.args  # the point P(1, 2)
+    if is_named_point(node) or (node.op, node.text) == ("call", "binom"):
+        return node.args
     if node.op == "matrix":
         return tuple([Node("brackets", row.args, "()") for row in node.args])
     size = len(as_sequence(other) or ())

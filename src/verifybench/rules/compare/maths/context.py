@@ -44,12 +44,32 @@ class Cue(Enum):
     WHOLE_NUMBERS = (
         r"(?:all|which|what) (?:the )?(?:positive )?(?:integers?|natural)|integer (?:val|sol)"
     )
+    INTEGERS = r"integer|natural|whole|\bmathbb\W*[nz]\b|\bprimes?\b|divi[ds]|(?<![\\\w])n\b"
+    NATURAL_NUMBERS = r"positive integer|natural|\bmathbb\W*n\b|how many|number of"
+    REALS = r"\breal\b|\brange\b"
+    REMAINDER = r"mod|remainder|congruen|residue"
+    PRIMES = r"(?:all|which|what) (?:the )?primes?\b"
+    ROOTS = r"^(?!.*multiplicit).*(?:solve|solutions|roots|zeros)"
+    WHICH_NUMBERS = r"\ball\b|\bwhich\b|\bvalues\b|what (?:\w+ )?(?:integers|numbers)"
     ARRANGEMENT = r"order|arrange|\bsort|\brank|compare"
     LARGER = r"which.{0,30}(?:larger|greater|bigger)"
     SMALLER = r"which.{0,30}(?:smaller|less)"
     POINTS = r"coordinates of|\bpairs?\b"
     DIGIT_STRING = r"string|\bcode\b|\bbits?\b|password"
-    MONOTONY = r"monoton|increasing|decreasing"
+    MONOTONY = (
+        r"(?:creasing|monotonic(?:ity)?) intervals?|intervals? of (?:monoton|increas|decreas)"
+        r"|(?:(?:which|what|the) intervals?|intervals? (?:where|[io]n which))[^.?]{0,80}creas"
+    )
+    PARAMETER = r"range of|values? of"
+    GAPS = r"ln|lo?g|frac|/|sqrt|√|tan|cot|\^\{?-"
+    LEAST = r"\bleast\b|minim|smallest|fewest"
+    MOST = r"\bmost\b|maxim|largest|greatest"
+    AT_LEAST = r"at least how|how [^,.?]*at least\W*$"
+    AT_MOST = r"at most how|how [^,.?]*at most\W*$"
+    COUNT = r"how many|number of"
+    SET = r"\bsets?\b|subsets?\b"
+    EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equation|quadratic|polynomial)"
+    ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
     VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
     INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
     POSITIVE = (
@@ -70,14 +90,23 @@ _OF_THE_REQUEST = (
     Cue.DIMENSIONS,
     Cue.WHOLE_NUMBERS,
     Cue.POINTS,
+    Cue.MONOTONY,
+    Cue.LEAST,
+    Cue.MOST,
+    Cue.COUNT,
+    Cue.REALS,
 )
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[α-ωΑ-Ω]")
 _NOT_A_VARIABLE = re.compile(
     r"(?<![\w$\\])[aAI] (?!and\b|or\b|is\b)(?=[a-z]{3})|'s\b|\b[ie]\.[eg]\."
 )
-_BETWEEN_EXPRESSIONS = re.compile(r"\$|\\[()\[\]]|[?,;:\n]|\.(?!\d)|=\s*(?=[$?_]|\\[)_]|\Z)")
+_BETWEEN_EXPRESSIONS = re.compile(
+    r"\$|\\[()\[\]]|(?:\\?_){2,}|[?,;:\n]|\.(?!\d)|=\s*(?=[$?_]|\\[)_]|\Z)"
+)
 _WORD = re.compile(r"(?<![\\\w])[A-Za-z]{2,}")
 _MAX_EXPRESSIONS = 8
+_ASKS = re.compile(r"\b(?i:find|compute|calculate|determine|evaluate|what is)\b")
+_ASKS_FOR = re.compile(rf"{_ASKS.pattern}(?: the value of)? ([^?]{{1,80}})\??$")
 _COUNT = rf"(\d\d?|{'|'.join(CARDINALS)})"
 _PLACES = re.compile(rf"\b{_COUNT}\W{{1,3}}(?:decimal|d\.?p\b|places|digits? after)")
 _FIGURES = re.compile(rf"\b{_COUNT}\W{{1,3}}(?:significant|sig\b|s\.?f\b)")
@@ -93,6 +122,7 @@ _NAMED_PLACES = {
     "thousandth": 3,
     "ten-thousandth": 4,
 }
+_AMOUNT = re.compile(r"\d[ $]{1,2}(?!in\b)([A-Za-z]{2,}|m\b)|\$(?=\d[\d.,]*+[ ?])")
 _ASKS_UNIT = re.compile(
     r"\b(?:[Hh]ow many(?: more| fewer| total)?|number of|nearest"
     r"|(?<!\d )(?:in|into|to)(?: units of)?)"
@@ -155,6 +185,13 @@ class Context:
             self._expressions = [reading.tree for text in found if (reading := read(text))]
         return self._expressions
 
+    def asked(self) -> Node | None:
+        """The x + y of "Find x + y", if the question asks for an expression and nothing else."""
+        is_single = len(_ASKS.findall(self.lowered)) == 1
+        found = _ASKS_FOR.search(self.request.strip()) if is_single else None
+        reading = found and read(found[1])
+        return reading.tree if reading else None
+
     def places(self) -> int | None:
         """The decimal places asked for; 0 for a whole number."""
         if found := _PLACES.search(self.lowered):
@@ -171,6 +208,12 @@ class Context:
         """The significant figures asked for."""
         found = _FIGURES.search(self.lowered)
         return _count(found[1]) if found else None
+
+    def units(self) -> set[str]:
+        """The units that the question's own amounts are in."""
+        self.budget.spend(len(self.question) // 100)
+        named = [unit_named(word or "dollar") for word in _AMOUNT.findall(self.question)]
+        return {name for unit in named if unit for name in unit}
 
     def unit(self) -> str:
         """The unit that the question last asks for, or the empty string."""
@@ -199,7 +242,7 @@ def _expressions(question: str) -> list[str]:
         return word[0] if is_function or is_product(word[0]) else ";"
 
     pieces = _BETWEEN_EXPRESSIONS.split(_WORD.sub(keep, question))
-    return [piece for piece in pieces if 1 < len(piece.strip()) < 100]
+    return [piece for piece in pieces if 0 < len(piece.strip()) < 100]
 
 
 def _count(text: str) -> int:

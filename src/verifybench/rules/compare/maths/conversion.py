@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # A registry fills its caches as it works, so threads take turns.
 _LOCK = Lock()
-CURRENCIES = ("dollar", "euro", "sterling", "rupee", "yuan")
+CURRENCIES = ("dollar", "euro", "sterling", "rupee", "yuan", "ruble", "forint")
 _MAX_POWER = 12
 _HALF_TURN = Node("div", (symbol("pi"), integer(180)))
 
@@ -68,6 +68,7 @@ def _registry() -> "pint.UnitRegistry[Any]":
     for currency in CURRENCIES:
         registry.define(f"{currency} = [{currency}_money]")
     registry.define("cent = dollar / 100")
+    registry.define("kopeck = ruble / 100")
     return registry
 
 

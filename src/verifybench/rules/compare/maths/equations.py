@@ -11,7 +11,7 @@ from verifybench.rules.compare.maths.evaluate import settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, any_of, doubted
 from verifybench.rules.compare.maths.sampling import generic_point
-from verifybench.rules.compare.maths.shapes import is_equation
+from verifybench.rules.compare.maths.shapes import is_congruence, is_equation
 from verifybench.rules.compare.outcomes import agree, differ
 from verifybench.rules.notation.parser import UNNAMED
 from verifybench.rules.notation.tree import Node, difference, integer, substitute, variables, walk
@@ -77,7 +77,7 @@ def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
     orders = [(other_left, other_right), (other_right, other_left)][: 1 + (relation in _SYMMETRIC)]
     if (left, right) in orders:
         return _SAME_RELATION
-    if relation not in ("=", "!=", "<", "<="):
+    if relation not in ("=", "!=", "<", "<=") or is_congruence(right) or is_congruence(other_right):
         return OTHER_KIND
     ours, theirs = difference(left, right), difference(other_left, other_right)
     names, other_names = variables(ours), variables(theirs)
@@ -86,6 +86,12 @@ def _compare_links(wanted: Link, offered: Link, context: Context) -> Comparison:
         return _OTHER_RELATION if is_sure else differ("they are in other letters", certain=False)
     outcome = _proportional(ours, theirs, context, keep_sign=relation not in _SYMMETRIC)
     if outcome is None:  # an identity, or a relation between numbers
+        if (
+            not names
+            and relation == "="
+            and not any(set(left.args) == set(a.args) for a, _ in orders)
+        ):
+            return _OTHER_RELATION
         return any_of(_compare_sides((left, right), order, context) for order in orders)
     if outcome.equal or relation != "=":
         return outcome

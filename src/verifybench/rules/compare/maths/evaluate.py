@@ -29,7 +29,7 @@ SIGNS_THAT_HOLD = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,)
 
 _SURE_BITS = 96
 _SHORT = 20
-_TERMS_TRIED = (fmpq(5), fmpq(8), fmpq(19))
+_TERMS_TRIED = (ZERO, fmpq(5), fmpq(8), fmpq(19))
 _PLACES_TRIED = (fmpq(13, 97), fmpq(71, 89))
 _TEN = fmpz(10)
 _USUAL_CONSTANTS = {
@@ -102,7 +102,7 @@ class Evaluator(Calculator):
             return self._big(node)
         if op == "cases":
             for value, condition in zip(args[::2], args[1::2], strict=True):
-                if self._holds(condition):
+                if self.holds(condition):
                     return self.value(value)
         raise UndefinedError
 
@@ -131,7 +131,10 @@ class Evaluator(Calculator):
         is_series = node.text in ("sum", "prod") and len(bounds) == 2
         if not is_series or infinity(bounds[1]):
             ends = [self._value_where(bound, "inf", scatter("inf")) for bound in bounds]
-            places = _TERMS_TRIED if is_series else _PLACES_TRIED
+            places: list[Value] = [*_PLACES_TRIED]
+            if is_series:  # Terms are counted from the first, wherever the index starts.
+                first = ends.pop(0)
+                places = [self.add(first, step) for step in _TERMS_TRIED]
             total = reduce(self.add, [self._value_where(body, variable.text, at) for at in places])
             return self.multiply(total, self._unknown(node.text, ends))
         first, last = (self.value(bound) for bound in bounds)
@@ -153,9 +156,9 @@ class Evaluator(Calculator):
         finally:
             self.point = outer
 
-    def _holds(self, condition: Node) -> bool:
+    def holds(self, condition: Node) -> bool:
         if condition.op == "list":
-            return (any if condition.text == "or" else all)(map(self._holds, condition.args))
+            return (any if condition.text == "or" else all)(map(self.holds, condition.args))
         if condition.op != "relation":
             raise UndefinedError
         links = zip(condition.args, condition.text.split(), condition.args[1:], strict=False)
@@ -164,7 +167,7 @@ class Evaluator(Calculator):
     def _link_holds(self, left: Node, relation: str, right: Node) -> bool:
         if relation == "in" and right.op == "brackets" and len(right.args) == 2:
             low, high = ("<=" if end in "[]" else "<" for end in right.text)
-            return self._holds(
+            return self.holds(
                 Node("relation", (right.args[0], left, right.args[1]), f"{low} {high}")
             )
         if relation not in SIGNS_THAT_HOLD:

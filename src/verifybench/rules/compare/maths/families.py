@@ -36,6 +36,7 @@ _COUNTERS = frozenset("knml")
 _USUAL_CONSTANTS = frozenset("CcK")
 _OTHER_CONSTANTS = frozenset([*"ABDabdkmnst", "alpha", "beta", "lambda", "mu"])
 _MAX_CONSTANTS = 3
+_MAX_LETTERS = 4
 _MAX_CYCLE = 24
 _TURNS = symbol("the number of turns")
 _SOMEWHERE = Node("div", (integer(7), integer(11)))
@@ -56,6 +57,9 @@ def compare_families(expected: Answer, given: Answer, context: Context) -> Compa
             return (
                 outcome if is_sure else doubted(outcome, "its free constants are written otherwise")
             )
+    for renaming in _other_letters(expected.tree, given.tree, context):
+        if (outcome := compare(expected.tree, substitute(given.tree, renaming), context)).equal:
+            return doubted(outcome, "it is written in other letters")
     return _up_to_a_constant(_value(expected.tree), _value(given.tree), context)
 
 
@@ -221,6 +225,25 @@ def _renamings(
         # An arbitrary constant takes up any factor.
         for factor in _factors(expected.tree, given.tree):
             yield {offered[0]: Node("mul", (factor, symbol(wanted[0])))}, False
+
+
+def _other_letters(expected: Node, given: Node, context: Context) -> Iterator[dict[str, Node]]:
+    """Ways to rename letters that the question leaves open: R to r, or all those of an equation."""
+    ours, theirs = variables(expected), variables(given)
+    wanted, offered = sorted(ours - theirs), sorted(theirs - ours)
+    if not context.question or not 0 < len(wanted) == len(offered) <= _MAX_LETTERS:
+        return
+    if any(context.uses(name) for name in offered):
+        return
+    is_free = (
+        is_equation(expected)
+        and len(wanted) == len(ours) > (as_assignment(expected) is not None)
+        and not any(map(context.uses, wanted))
+    )
+    for order in permutations(wanted):
+        alike = [{a.lower(), b.lower()} for a, b in zip(offered, order, strict=True)]
+        if is_free or all(len(pair) == 1 or pair == {"r", "rho"} for pair in alike):
+            yield dict(zip(offered, map(symbol, order), strict=True))
 
 
 def _factors(*trees: Node) -> Iterator[Node]:

@@ -4,13 +4,23 @@ import re
 from collections.abc import Callable, Sequence
 
 from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.balls import UndefinedError, sign
 from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.evaluate import settle
+from verifybench.rules.compare.maths.measures import as_measure
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
-from verifybench.rules.compare.maths.shapes import as_assignment, as_sequence, name_of, named
+from verifybench.rules.compare.maths.shapes import (
+    as_assignment,
+    as_sequence,
+    is_inequality,
+    name_of,
+    named,
+    plain_name,
+)
 from verifybench.rules.compare.maths.tags import stems
 from verifybench.rules.compare.maths.tidy import members
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
-from verifybench.rules.notation.tree import Node, variables
+from verifybench.rules.notation.tree import Node, difference, variables
 
 Compare = Callable[[Node, Node, Context], Comparison]
 
@@ -43,6 +53,9 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
     for sequence, listed in ((expected, given), (given, expected)):
         is_one_point = sequence.op == "set" and len(sequence.args) == 1
         entries = as_sequence(sequence.args[0] if is_one_point else sequence)
+        if entries and listed.op == "set" and _is_tuple_in_braces(listed, context):
+            pair = (entries, listed.args) if listed is given else (listed.args, entries)
+            return doubted(compare_in_order(*pair, context, compare), "one is in braces")
         if entries and listed.op == "list" and not any(map(as_sequence, listed.args)):
             parts = _in_asked_order(offered if listed is given else wanted, context)
             ours, theirs = (entries, parts) if listed is given else (parts, entries)
@@ -62,6 +75,9 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
         joiner = expected.text if len(wanted) > 1 else given.text
         return _one_against_many(wanted, offered, joiner, context, compare)
     wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
+    shorter, longer = sorted((wanted, offered), key=len)
+    if len(set(longer)) == len(shorter) < len(longer) and context.asks(Cue.ROOTS):
+        longer[:] = dict.fromkeys(longer)  # Only one side lists a double root twice.
     if (expected.text == "or") != (given.text == "or") and all(
         map(_are_about_different_things, (wanted, offered))
     ):
@@ -73,6 +89,12 @@ def _are_about_different_things(items: list[Node]) -> bool:
     """Whether each item is a statement on one variable of its own, as in "x = 1, y > 2"."""
     names = [variables(item) for item in items if item.op == "relation"]
     return all(len(own) == 1 for own in names) and len(set().union(*names)) == len(items)
+
+
+def _is_tuple_in_braces(braces: Node, context: Context) -> bool:
+    if not context.question or any(map(as_sequence, braces.args)) or context.asks(Cue.SET):
+        return False
+    return len(braces.args) > 2 or context.asks(Cue.VECTOR)
 
 
 def _may_be_interval(pair: Node, context: Context) -> bool:
@@ -102,7 +124,9 @@ def _as_roots(items: list[Node], context: Context) -> list[Node]:
     """Drop the names in "x₁ = 2, x₂ = 3" or "x = 2, 3", unless the question has them."""
     names = [name for name in map(name_of, items) if name]
     relations = sum(item.op == "relation" for item in items)
-    if len({name.rstrip("0123456789_,") for name in names}) != 1 or len(names) < relations:
+    chains = [found.names for item in items if (found := as_assignment(item))]
+    letters = {plain_name(name).rstrip("0123456789_,") for chain in chains for name in chain}
+    if len(letters) != 1 or len(names) < relations:
         return items
     written = re.sub(r"[{}\\]", "", context.question)
     if len(set(names)) > 1 and any(name in written for name in names):
@@ -116,7 +140,7 @@ def _one_against_many(
     outcomes = [compare(ours, theirs, context) for ours in wanted for theirs in offered]
     many = max(wanted, offered, key=len)
     if all(outcome.equal for outcome in outcomes):
-        if len(set(many)) == len(many) and not _distinct_names(many):
+        if len(set(many)) == len(many) and not _name_different_things(many):
             return all_of(outcomes)  # one value in several forms: "1/2 or 0.5"
         return differ("a value is repeated on one side only", certain=False)
     if not any(outcome.equal for outcome in outcomes):
@@ -132,10 +156,13 @@ def _compare_lists(
     wanted: list[Node], offered: list[Node], joiners: set[str], context: Context, compare: Compare
 ) -> Comparison:
     ours, theirs = _distinct_names(wanted), _distinct_names(offered)
-    if bool(ours) != bool(theirs) and "or" not in joiners:
+    if bool(ours) != bool(theirs) and "or" not in joiners and not _shared_tags(wanted, offered):
         pair = _in_asked_order(wanted, context), _in_asked_order(offered, context)
         in_order = compare_in_order(*pair, context, compare)
-        if in_order.equal or all(len(name) == 1 and name.islower() for name in ours or theirs):
+        # Letters that the question does not have say nothing of the order.
+        is_asked = not context.question or any(map(context.uses, ours or theirs))
+        is_lettered = all(len(name) == 1 and name.islower() for name in ours or theirs)
+        if in_order.equal or (is_lettered and (is_asked or (ours or theirs)[0] in "xyz")):
             return in_order
     outcome = _match(wanted, offered, context, compare)
     is_tagged = all(map(_tag, wanted)) and all(map(_tag, offered))
@@ -144,6 +171,8 @@ def _compare_lists(
     if (in_order := compare_in_order(wanted, offered, context, compare)).equal:
         return in_order
     if any(_tag(item) and not _tag(item).startswith("part") for item in wanted + offered):
+        if _is_upside_down(offered, context):
+            return differ("the largest is given as less than the smallest")
         return doubted(outcome, "only one side says which value is which")
     has_parts = any(_tag(item) for item in wanted + offered) or " " in joiners
     if has_parts or context.asks(Cue.ORDER) or _ASKS_FOR_PARTS.search(context.question[-300:]):
@@ -154,6 +183,20 @@ def _compare_lists(
     return (
         _REORDERED if len(set(wanted)) < len(wanted) else doubted(outcome, "the order may matter")
     )
+
+
+def _is_upside_down(items: list[Node], context: Context) -> bool:
+    values = {
+        sense: as_measure(item.args[-1] if item.op == "relation" else item).value
+        for item in items
+        for sense in _senses(item)
+    }
+    if not {"max", "min"} <= values.keys():
+        return False
+    try:
+        return sign(settle(difference(values["max"], values["min"]), context.budget)) < 0
+    except UndefinedError:
+        return False
 
 
 def _match(
@@ -169,7 +212,7 @@ def _match(
         else:
             pending.append(item)
     ours, theirs = _telling_tags(wanted), _telling_tags(offered)
-    shared = set().union(*ours.values()) & set().union(*theirs.values())
+    shared = _shared_tags(wanted, offered)
     outcomes = []
     for item in pending:
         misses = []
@@ -193,13 +236,30 @@ def _tag(item: Node) -> str:
     return item.text if item.op in ("counted", "labelled") else name_of(item)
 
 
+def _name_different_things(items: Sequence[Node]) -> bool:
+    return len({tag for item in items for tag in _senses(item) if tag[0] == "="}) > 1
+
+
+def _senses(item: Node) -> set[str]:
+    """The stems of its words; or its name, which in y_max has a word in it."""
+    if item.op in ("counted", "labelled"):
+        return stems(item.text)
+    name = name_of(item)
+    if is_inequality(item) and len(bounded := variables(item)) == 1:
+        name = bounded.pop()
+    return {f"={name}"} | stems(name.partition("_")[2]) & {"max", "min"} if name else set()
+
+
 def _telling_tags(items: Sequence[Node]) -> dict[Node, set[str]]:
     """Each item's words, less those that all of them have."""
-    tags = {
-        item: stems(item.text) if item.op in ("counted", "labelled") else set() for item in items
-    }
+    tags = {item: _senses(item) for item in items}
     common = set.intersection(*tags.values()) if len(tags) > 1 else set()
     return {item: words - common for item, words in tags.items()}
+
+
+def _shared_tags(wanted: Sequence[Node], offered: Sequence[Node]) -> set[str]:
+    ours, theirs = (set().union(*_telling_tags(side).values()) for side in (wanted, offered))
+    return ours & theirs
 
 
 def _distinct_names(items: Sequence[Node]) -> list[str]:

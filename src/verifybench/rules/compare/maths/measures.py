@@ -1,5 +1,6 @@
 """Single values with what is written around them: units, percent, degrees, counted things."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from verifybench.rules.compare.comparison import Comparison
@@ -10,7 +11,8 @@ from verifybench.rules.compare.maths.rounding import compare_values
 from verifybench.rules.compare.maths.shapes import is_congruence
 from verifybench.rules.compare.maths.tags import are_opposed, stems
 from verifybench.rules.compare.outcomes import differ
-from verifybench.rules.notation.tree import Node, Op, integer, walk
+from verifybench.rules.notation.tree import Node, Op, integer, variables, walk
+from verifybench.rules.notation.unit_names import SUBDIVISIONS
 
 _PERCENT, _DEGREE, _RADIAN = "%", "degree:1", "radian:1"
 _MARKS: dict[Op, str] = {"percent": _PERCENT, "degree": _DEGREE}
@@ -83,6 +85,10 @@ def _compare_numbers(expected: Node, given: Node, context: Context) -> Compariso
     pairs = [(expected, given)]
     if is_congruence(expected) and is_congruence(given):
         pairs.append((expected.args[-1], given.args[-1]))
+    elif is_congruence(expected) or is_congruence(given):
+        is_parity = any(side.args[-1:] == (integer(2),) for side in (expected, given))
+        if not context.asks(Cue.REMAINDER) and (context.question or is_parity):
+            return differ("a class of numbers is not one of its members", certain=False)
     elif _is_dashed(expected) and _is_dashed(given):
         pairs = list(zip(expected.args, given.args, strict=True))
     else:
@@ -124,9 +130,10 @@ def _convert(wanted: Measure, offered: Measure, context: Context) -> Comparison:
 
 
 def _compare_percent(wanted: Measure, offered: Measure, context: Context) -> Comparison:
-    if wanted.unit and offered.unit:
+    # "80% a" is a share of a, in any unit.
+    if wanted.unit and offered.unit and not variables(wanted.value):
         return differ("only one is a percentage")
-    change = _HUNDREDTHS if wanted.unit else Conversion(integer(100))
+    change = _HUNDREDTHS if wanted.unit == _PERCENT else Conversion(integer(100))
     as_fraction = _converted(wanted.value, offered.value, change, context)
     if as_fraction.equal:
         return as_fraction
@@ -155,6 +162,10 @@ def _compare_with_bare(wanted: Measure, offered: Measure, context: Context) -> C
         if asked == _DEGREE:
             in_radians = doubted(in_radians, "the question asks for degrees")
         return any_of([as_written, in_radians])
+    if not asked and not as_written.equal:
+        changes = _into_other_unit(wanted, offered, context)
+        implied = (_converted(wanted.value, offered.value, change, context) for change in changes)
+        return any_of([as_written, *(doubted(one, "one names no unit") for one in implied)])
     if not asked or asked == unit:
         return as_written
     if conversion(asked, unit) is None:
@@ -163,6 +174,20 @@ def _compare_with_bare(wanted: Measure, offered: Measure, context: Context) -> C
     if as_written.equal and not in_asked.equal:
         return differ("the question asks for another unit", certain=False)
     return in_asked
+
+
+def _into_other_unit(wanted: Measure, offered: Measure, context: Context) -> Iterator[Conversion]:
+    """The bare number may be in the question's only unit, or in the minutes of "2 h 24 min"."""
+    value, unit, _ = wanted if wanted.unit else offered
+    last_divisor = value.args[-1].args[-1:] if value.op == "add" else ()
+    for (larger, smaller), size in SUBDIVISIONS.items():
+        if unit not in (f"{larger}:1", f"{smaller}:1"):
+            continue
+        own, other = (larger, smaller) if unit == f"{larger}:1" else (smaller, larger)
+        is_implied = other in context.units() and own not in context.units()
+        if is_implied or (own == larger and last_divisor == (integer(size),)):
+            grows = (own == larger) == bool(wanted.unit)
+            yield Conversion(integer(size) if grows else Node("div", (integer(1), integer(size))))
 
 
 def _mind_words(

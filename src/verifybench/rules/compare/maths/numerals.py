@@ -10,7 +10,7 @@ from verifybench.rules.notation.number_words import CARDINALS
 from verifybench.rules.notation.spelling import respell
 
 _MAX_LENGTH = 300
-_MIGHT_BE_ONE = re.compile(r"[_:₀-₉]|0[xbo]|base|binary|octal|hex|[ap]\.?m|[AP]\.?M|clock")
+_MIGHT_BE_ONE = re.compile(r"[_:₀-₉]|0[xbo]|base|binary|octal|hex|[ap]\.?m|[AP]\.?M|clock|noon")
 _WRAPPING = re.compile(
     r"\\(?:text\w*|math\w+|mbox|left|right)|\\[,;! ()]|[${}\s~]|\.$|^\W?[A-Za-z] ?="
 )
@@ -26,6 +26,8 @@ _NUMERALS = (
 )
 _BARE = re.compile(_DIGITS)
 _LARGE_BASE = re.compile(r"\bbase[- ]?\W{0,2}(?:1[1-9]|[23]\d)\b|hexadecimal")
+_NOON = re.compile(r"^(?:12(?::00)?)?noon$")
+_HOURS_AND_MINUTES = re.compile(r"(\d\d?)h(?:ours?|rs?)?(?:and)?(\d\d?)min(?:utes?|s)?$")
 _CLOCK = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?(?:([ap])\.?m\.?|(o'clock))?")
 
 
@@ -113,8 +115,12 @@ def _value(numeral: Numeral) -> int | None:
         return None
 
 
+def _on_the_clock(found: re.Match[str]) -> str:
+    return f"{found[1]}:{found[2]:0>2}o'clock"
+
+
 def _time(text: str) -> _Time | None:
-    found = _CLOCK.fullmatch(text)
+    found = _CLOCK.fullmatch(_NOON.sub("12pm", text.removeprefix("at")))
     if found is None or int(found[1]) > (12 if found[4] else 24):
         return None
     hour, minute, second = (int(part or 0) for part in found.groups()[:3])
@@ -129,6 +135,10 @@ def _time(text: str) -> _Time | None:
 
 
 def _compare_times(expected: str, given: str, context: Context) -> Comparison | None:
+    if ":" in expected + given:
+        expected, given = (
+            _HOURS_AND_MINUTES.sub(_on_the_clock, text) for text in (expected, given)
+        )
     ours, theirs = _time(expected), _time(given)
     if ours is None or theirs is None:
         return None

@@ -24,7 +24,7 @@ from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.measures import as_measure, compare_measures
 from verifybench.rules.compare.maths.outcomes import all_of
 from verifybench.rules.compare.maths.sampling import generic_point
-from verifybench.rules.compare.maths.shapes import is_inequality, is_name
+from verifybench.rules.compare.maths.shapes import is_congruence, is_inequality, is_name
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.notation.parser import UNNAMED
 from verifybench.rules.notation.tree import (
@@ -111,7 +111,7 @@ def compare_regions(expected: Node, given: Node, context: Context) -> Comparison
         return None
     if outcome.equal and ours and theirs and not shared and UNNAMED not in ours + theirs:
         names = variables(ours[0]) | variables(theirs[0])
-        if not context.question or all(map(context.uses, names)):
+        if not context.question or all(map(context.uses, names)) or names <= set("xyz"):
             return differ("they bound different variables", certain=False)
         return agree("the same bounds, on a variable named otherwise", certain=False)
     return outcome
@@ -207,7 +207,7 @@ def _link(left: Node, relation: str, right: Node, subject: Node | None, context:
     if left == subject and (relation in ("in", "notin") or is_region(right)):
         inside = _region(right, None, context)
         return Combined("none", (inside,)) if relation in ("notin", "!=") else inside
-    if relation not in SIGNS_THAT_HOLD:
+    if relation not in SIGNS_THAT_HOLD or is_congruence(right):
         raise _NotARegionError
     holds = SIGNS_THAT_HOLD[relation]
     names = variables(subject)
@@ -216,7 +216,7 @@ def _link(left: Node, relation: str, right: Node, subject: Node | None, context:
     if left == subject and not variables(right) & names:
         return _cut(right, holds)
     if left.op == "call" and left.text == "abs" and not variables(right) & names:
-        if sign(settle(right, context.budget)) <= 0:
+        if sign(settle(right, context.budget)) < 0:
             raise _NotARegionError
         upper = _linear(difference(left.args[0], right), holds, subject, context)
         lower = _linear(difference(Node("neg", left.args), right), holds, subject, context)

@@ -1,32 +1,102 @@
 """Notation with a rarer second meaning, which is tried when the first does not agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from verifybench.rules.notation.idioms import without_markup
 
 _ANYTHING = ""
 _NOTHING = "(?!)"
 _SCALES = "dozen|thousand|million|billion"
+_PI_IS = r"(?:pi|π)\W*(?:(?:as|is|be|to|approx|frac)\W+){0,3}"
+_NAMES_IN_BRACES = r"\\\{[a-z](?:, ?[a-z])+\\\} ?= ?"
+_COMMA = "a comma was read as a decimal point"
+_SLASH = "a slash was read otherwise"
+_ENDS = "only one says whether the ends are included"
 
 
 class _Habit(NamedTuple):
     written: str
-    meant: str
+    meant: str | Callable[[re.Match[str]], str]
     doubt: str
     """What to say if the answers then agree; empty if there is no doubt."""
     other_has: str = _ANYTHING
     other_lacks: str = _NOTHING
     question_has: str = _ANYTHING
     question_lacks: str = _NOTHING
+    of_reference: bool = False
+    """Whether only a reference may be read so: an answer must not gain by being vague."""
 
 
 _HABITS = (
     _Habit(
         r"^([^,]*\d),(?!\d{3}\b)(\d[^,]*)$",
         r"\1.\2",
-        "a comma was read as a decimal point",
+        _COMMA,
         other_lacks=",",
         question_lacks=r"\ball\b|solutions|roots|values",
+    ),
+    _Habit(r"(?<=\d),(?=\d[^;]*;)|(;[^;,]*\d),(?=\d[^;,]*$)", r"\1.", _COMMA, of_reference=True),
+    # 3,375 is a thousand times 3.375, but is no slip for 27/8.
+    _Habit(
+        r"(?<![\d,])(\d),(\d\d[1-9])(?![\d,])",
+        r"\1.\2",
+        _COMMA,
+        other_has="frac|/|sqrt|log|ln|pi",
+        other_lacks=",",
+        of_reference=True,
+    ),
+    _Habit(
+        r"^\$?\d(?: \d){2,}\$?$",
+        lambda found: found[0].replace(" ", ""),
+        "spaces were passed over",
+        of_reference=True,
+        question_lacks="output|print|sequence|list",
+    ),
+    _Habit(
+        r"(?<=\d\d)\^(?:\{0\}|0)",
+        "°",
+        "a raised 0 was read as a degree sign",
+        question_has="angle",
+        of_reference=True,
+    ),
+    _Habit(r"(?<=\d)\)(?:\\? )*\((?=[^()]*,)", "), (", "", other_has=r"\)[^()]*\("),
+    _Habit(
+        r"(?<=\S) ?(?:\\times|×|\bx\b)(?= ?\d)",
+        ",",
+        "",
+        other_has=",|and|by",
+        question_has="dimensions",
+    ),
+    # How far a slash reaches.
+    _Habit(r"/(\d+(?:[a-hj-z]|\\pi)\b)", r"/(\1)", _SLASH, of_reference=True),
+    _Habit(r"/ ?(\d+)(?=[a-zA-Z\\])", r"/\1*", _SLASH, of_reference=True),
+    _Habit(r"(sin|cos|tan|tg|cot) ?(\\?[a-z]+ ?/ ?\d)", r"\1(\2)", _SLASH, of_reference=True),
+    _Habit(r"\\pi\b|π", "(3.14)", "", other_lacks="pi|π", question_has=rf"{_PI_IS}3\.14\b"),
+    _Habit(r"\\pi\b|π", "(22/7)", "", other_lacks="pi|π", question_has=rf"{_PI_IS}22\W+7\b"),
+    _Habit(
+        r"\\(?:vec|overrightarrow)(?![a-z])",
+        "",
+        "only one marks its vectors",
+        other_lacks=r"\\vec|arrow|\\hat",
+    ),
+    # Unordered tuples.
+    _Habit(
+        rf"^(?:{_NAMES_IN_BRACES})?\\\{{([^(){{}}]+)\\\}}$",
+        r"permutations\\{(\1)\\}",
+        "a set was read as its orderings",
+        other_has="ermutation|order",
+    ),
+    _Habit(rf"^{_NAMES_IN_BRACES}\\\{{([^(){{}}]+)\\\}}$", r"permutations\\{(\1)\\}", ""),
+    _Habit(rf"^{_NAMES_IN_BRACES}", "", ""),
+    # Words leave it open whether a range includes its ends.
+    _Habit(r"^[Bb]etween (\S+) and (\S+)$", r"(\1, \2)", _ENDS, other_has="<|>"),
+    _Habit(
+        r"^(?:[Bb]etween|[Ff]rom) (\S+) (?:and|to) (\S+)$",
+        r"[\1, \2]",
+        _ENDS,
+        other_has=r"\[|\\[lg]e|[≤≥]",
     ),
     _Habit(
         r"\[([^\[\],]+)\]",
@@ -42,10 +112,10 @@ _HABITS = (
         question_lacks="vector|matrix",
     ),
     _Habit(
-        r"[AP]_\{?(\w+)\}?\^\{?(\w+)\}?",
-        r" nPr(\1,\2)",
+        r"[AP]_\{?(\w+)\}?\^\{?(\w+)\}?|P\((\d+), ?(\d+)\)",
+        r" nPr(\1\3,\2\4)",
         "a symbol was read as a count of arrangements",
-        other_lacks="[AP]_",
+        other_lacks="[AP]_|,",
     ),
     _Habit(r"\\(?:mathbf|boldsymbol|bm)(?![a-z])", r"\\vec", "", other_has=r"\\vec|arrow|\\hat"),
     _Habit(
@@ -67,6 +137,12 @@ _HABITS = (
         other_lacks=_SCALES,
         question_has=rf"(?:in|many) (?:{_SCALES})",
     ),
+    *(
+        _Habit(
+            scale, "", f"one counts in {scale}s", other_lacks=_SCALES, question_has=rf"\d {scale}"
+        )
+        for scale in ("million", "billion")
+    ),
 )
 _WRITTEN = [re.compile(habit.written) for habit in _HABITS]
 _MAX_LENGTH = 400
@@ -75,11 +151,14 @@ _MAX_LENGTH = 400
 def second_readings(expected: str, given: str, question: str) -> Iterator[tuple[str, str, str]]:
     """Both answers with one of them respelled, and what is doubtful about that."""
     for text, other in ((expected, given), (given, expected)):
-        if len(text) > _MAX_LENGTH:
+        if len(text) > _MAX_LENGTH or text.isdigit():
             continue
+        plain = without_markup(text)
         for written, habit in zip(_WRITTEN, _HABITS, strict=True):
-            if written.search(text) and _applies(habit, other, question):
-                respelled = written.sub(habit.meant, text)
+            if habit.of_reference and text is not expected:
+                continue
+            if written.search(plain) and _applies(habit, other, question):
+                respelled = written.sub(habit.meant, plain)
                 pair = (respelled, other) if text is expected else (other, respelled)
                 yield *pair, habit.doubt
 

@@ -14,17 +14,24 @@ def without_ellipses(tree: Node, context: Context) -> Node:
     def written_out(node: Node) -> Node:
         if _ELLIPSIS not in node.args[1:-1]:
             return node
+        if node.op == "brackets" and set(node.args) == {node.args[0], _ELLIPSIS}:  # (1, ..., 1)
+            return node.args[0]
         if node.op in ("list", "set", "brackets"):
             return node._replace(args=_progression(node.args))
-        return _series(node, context) if node.op in ("add", "mul") else node
+        if node.op == "relation" and not node.text.strip("= "):  # x₁ = ... = xₙ = 1
+            return node if variables(node.args[-1]) else node.args[-1]
+        if node.op not in ("add", "mul"):
+            return node
+        terms = _progression(node.args)
+        return _series(node, context) if _ELLIPSIS in terms else node._replace(args=terms)
 
     return rewrite(tree, written_out)
 
 
 def _progression(items: tuple[Node, ...]) -> tuple[Node, ...]:
     at = items.index(_ELLIPSIS, 1)
-    known = [number for item in items[:at] if (number := _small_integer(item)) is not None]
-    last = _small_integer(items[at + 1])
+    known = [number for item in items[:at] if (number := small_integer(item)) is not None]
+    last = small_integer(items[at + 1])
     if last is None or len(known) < at:
         return items
     step = known[1] - known[0] if at > 1 else 1
@@ -36,9 +43,9 @@ def _progression(items: tuple[Node, ...]) -> tuple[Node, ...]:
     return (*map(integer, run), *items[at + 1 :])
 
 
-def _small_integer(node: Node) -> int | None:
+def small_integer(node: Node) -> int | None:
     if node.op == "neg":
-        size = _small_integer(node.args[0])
+        size = small_integer(node.args[0])
         return None if size is None else -size
     is_small = node.op == "integer" and node.text.isdigit() and len(node.text) < 10
     return int(node.text) if is_small else None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from verifybench.rules.notation.tree import CONSTANTS, Node, variables, walk
+from verifybench.rules.notation.tree import CONSTANTS, Node, variables
 
 INEQUALITIES = frozenset({"<", "<=", ">", ">=", "!="})
 _PARTS_OF_NAMES = frozenset(
@@ -95,7 +95,23 @@ def name_of(node: Node) -> str:
     assignment = as_assignment(node)
     if assignment is None or not assignment.names:
         return ""
-    return "".join(part.text for part in walk(assignment.names[0]))
+    return plain_name(assignment.names[0])
+
+
+def plain_name(name: Node) -> str:
+    """One spelling for names that say the same: A and ∠A, AB and |BA|, a/b and a : b."""
+    if name.op == "call" and name.text == "abs" and plain_name(name.args[0])[1:].isupper():
+        name = name.args[0]
+    if name.op in ("div", "ratio"):
+        return "/".join(map(plain_name, name.args))
+    if name.op == "mul":
+        return "".join(sorted(map(plain_name, name.args)))
+    return "".join([name.text.removeprefix("angle "), *map(plain_name, name.args)])
+
+
+def is_named_point(node: Node) -> bool:
+    """Whether this may be the point P(1, 2)."""
+    return node.op == "function" and node.text[0].isupper() and len(node.args) > 1
 
 
 def as_sequence(node: Node) -> tuple[Node, ...] | None:

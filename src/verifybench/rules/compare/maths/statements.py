@@ -17,6 +17,7 @@ from verifybench.rules.compare.maths.shapes import (
     is_plain_name,
     is_variable,
     named,
+    plain_name,
 )
 from verifybench.rules.compare.outcomes import agree, differ
 from verifybench.rules.notation.tree import Node, integer, substitute, variables, walk
@@ -27,6 +28,8 @@ _COORDINATES = frozenset({"x", "y", "z", "rho", "r"})
 def compare_stated(expected: Node, given: Node, context: Context, compare: Compare) -> Comparison:
     """At least one is a relation, which may just give a value a name."""
     ours, theirs = as_assignment(expected), as_assignment(given)
+    if ours and "~" in expected.text and not _is_consistent(ours.values, context, compare):
+        ours = ours._replace(values=ours.values[:1])  # The exact value outranks a loose estimate.
     if expected.op != given.op:
         ours = ours if expected.op == "relation" else Assignment((), (expected,))
         theirs = theirs if given.op == "relation" else Assignment((), (given,))
@@ -37,7 +40,7 @@ def compare_stated(expected: Node, given: Node, context: Context, compare: Compa
         ):
             return _compare_assignments(ours, theirs, context, compare)
         return _equation_against_value(expected, given, context, compare)
-    if not (ours and theirs):
+    if not (ours and theirs) or _are_sums_asked_for(expected, given, context):
         return compare_relations(expected, given, context)
     outcome = _compare_assignments(ours, theirs, context, compare)
     if outcome.equal or ours.names == theirs.names:
@@ -46,13 +49,20 @@ def compare_stated(expected: Node, given: Node, context: Context, compare: Compa
     return rearranged if rearranged.equal else outcome
 
 
+def _are_sums_asked_for(expected: Node, given: Node, context: Context) -> bool:
+    """Whether "12 + 34 = 46" is the answer itself, rather than working that leads to 46."""
+    is_arithmetic = all(
+        side.text == "=" and side.args[0].op in ("add", "mul") and not variables(side)
+        for side in (expected, given)
+    )
+    return is_arithmetic and context.asks(Cue.ARITHMETIC)
+
+
 def _equation_against_value(
     expected: Node, given: Node, context: Context, compare: Compare
 ) -> Comparison:
     equation, value = (expected, given) if expected.op == "relation" else (given, expected)
     if not is_equation(equation):
-        if (chosen := _asked_extreme(equation, context)) and compare(chosen, value, context).equal:
-            return agree("the comparison picks that value")
         return differ("a bound is not a value", certain=not variables(value))
     if solves(equation, value, context):
         return agree("the equation makes y that formula", certain=False)
@@ -77,13 +87,6 @@ def _equation_against_value(
     return differ("the value is that of something else", certain=False)
 
 
-def _asked_extreme(inequality: Node, context: Context) -> Node | None:
-    """The side of `a < b` that answers "Which is larger?"."""
-    if inequality.text not in ("<", ">") or context.asks(Cue.LARGER) == context.asks(Cue.SMALLER):
-        return None
-    return inequality.args[context.asks(Cue.LARGER) == (inequality.text == "<")]
-
-
 def _compare_assignments(
     ours: Assignment, theirs: Assignment, context: Context, compare: Compare
 ) -> Comparison:
@@ -91,6 +94,8 @@ def _compare_assignments(
         return differ("the answer equates values that differ", certain=False)
     wanted = ours.values if _is_consistent(ours.values, context, compare) else ours.values[-1:]
     offered = theirs.values
+    if len(offered) > 1 and as_measure(offered[-1]).value.op == "decimal" and context.places():
+        offered = offered[-1:]  # Asked to round, the answer is held to its own rounding.
     if len(ours.names) != len(theirs.names) and (spread := _as_tuples(ours, theirs)):
         return compare(*spread, context)
     if ours.names and theirs.names and ours.names[0].op == theirs.names[0].op == "function":
@@ -140,7 +145,7 @@ def _mind_names(
     context: Context,
     compare: Compare,
 ) -> Comparison:
-    if set(ours) == set(theirs):
+    if set(map(plain_name, ours)) == set(map(plain_name, theirs)):
         return outcome
     if set(ours) & set(theirs):
         return doubted(outcome, "one names more than the other")

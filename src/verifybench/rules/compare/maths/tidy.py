@@ -1,5 +1,6 @@
 """Bring a tree into one form for each way of listing, naming and qualifying values."""
 
+from collections.abc import Callable, Iterable
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from verifybench.rules.compare.maths.shapes import (
     is_equation,
     is_inequality,
     is_name,
+    is_named_point,
     is_variable,
     name_of,
     named,
@@ -22,6 +24,11 @@ _NEEDS_TIDYING = frozenset(
     {"list", "set", "builder", "qualified", "pm", "mp", "matrix", "brackets", "relation"}
 )
 
+_Orders = Callable[[tuple[Node, ...]], Iterable[tuple[Node, ...]]]
+_ORDERS: dict[str, _Orders] = {
+    "permutations": permutations,
+    "rotations": lambda items: (items[at:] + items[:at] for at in range(len(items))),
+}
 _DISTRIBUTED = frozenset({"mul", "div", "neg", "pow", "quantity"})
 _DIMENSIONS = frozenset({"mul", "integer", "decimal"})
 
@@ -40,6 +47,8 @@ def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
         tree = without_ellipses(tree, context)
     if tree.op == "mul" and ops <= _DIMENSIONS and context.asks(Cue.DIMENSIONS):
         return Answer(Node("list", tree.args, ","), declared)
+    if tree.op == "call" and tree.text == "diag":
+        return Answer(_diagonal(tree.args), declared)
     if ops.isdisjoint(_NEEDS_TIDYING):
         return Answer(tree, declared)
     if ("matrix" in ops or "brackets" in ops) and _has_scaled_array(tree):
@@ -54,6 +63,8 @@ def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
         tree = tree.args[1]
     if "pm" in ops or "mp" in ops:
         tree = _with_signs_chosen(tree, linked=linked_signs or "mp" in ops)
+        if "matrix" in ops or "brackets" in ops:
+            tree = rewrite(tree, _distribute)
     return Answer(_grouped(tree), declared)
 
 
@@ -82,8 +93,8 @@ def _tidy(node: Node, declared: dict[str, str]) -> Node:
         return Node("qualified", (value, _listing(kept))) if kept else value
     if node.op == "list":
         return _tidy_list(node, declared)
-    if node.op == "call" and node.text == "permutations":
-        return _permutations(node.args)
+    if node.op == "call" and node.text in _ORDERS:
+        return _reordered(node.args, _ORDERS[node.text])
     if node.op == "union":
         parts = tuple([_tidy(part, declared) for part in node.args])
         if all(part.op == "set" for part in parts):
@@ -108,12 +119,16 @@ def _declares(node: Node, declared: dict[str, str]) -> bool:
     """Record a remark that only says which standard set some variables range over."""
     if node.op != "relation" or node.text != "in" or node.args[1].op != "domain":
         return False
+    if node.args[1].text.startswith("prime"):
+        return False
     declared.update(dict.fromkeys(variables(node.args[0]), node.args[1].text))
     return is_name(node.args[0])
 
 
 def _tidy_list(node: Node, declared: dict[str, str]) -> Node:
-    items = _with_shared_modulus([_tidy(item, declared) for item in node.args])
+    items = with_shared_modulus([_tidy(item, declared) for item in node.args])
+    if any(map(is_named_point, items)):
+        items = [*map(_as_named_point, items)]
     # A remark ends the list, perhaps after more of its variables: "a, b ∈ R".
     while len(items) > 1 and items[-1].op == "relation":
         earlier = set().union(*map(variables, items[:-1]))
@@ -133,7 +148,14 @@ def _tidy_list(node: Node, declared: dict[str, str]) -> Node:
     return _as_cases(items) or _listing(items, node.text)
 
 
-def _with_shared_modulus(items: list[Node]) -> list[Node]:
+def _as_named_point(node: Node) -> Node:
+    """A(1, 2) as A = (1, 2). Among points, C(3, 4) is no binomial coefficient."""
+    if not is_named_point(node) and (node.op, node.text) != ("call", "binom"):
+        return node
+    return named(symbol(node.text.replace("binom", "C")), Node("brackets", node.args, "()"))
+
+
+def with_shared_modulus(items: list[Node]) -> list[Node]:
     """Read "n ≡ 0, 1 (mod 4)" as two congruences."""
     first, *middle, last = items
     if not (is_congruence(last) and is_equation(first)) or is_congruence(first.args[-1]):
@@ -142,11 +164,18 @@ def _with_shared_modulus(items: list[Node]) -> list[Node]:
     return [named(first.args[0], call("mod", value, last.args[1])) for value in values]
 
 
-def _permutations(tuples: tuple[Node, ...]) -> Node:
+def _diagonal(entries: tuple[Node, ...]) -> Node:
+    _keep_within_limit(len(entries) ** 2)
+    zeros = (integer(0),) * (len(entries) - 1)
+    rows = [Node("row", (*zeros[:at], entry, *zeros[at:])) for at, entry in enumerate(entries)]
+    return Node("matrix", tuple(rows))
+
+
+def _reordered(tuples: tuple[Node, ...], orders: _Orders) -> Node:
     found: list[Node] = []
     for item in tuples:
         values = item.args[-1] if is_equation(item) else item
-        for order in permutations(values.args) if values.op == "brackets" else [values.args]:
+        for order in orders(values.args) if values.op == "brackets" else [values.args]:
             found.append(values._replace(args=order))
             _keep_within_limit(len(found))
     return _listing([*dict.fromkeys(found)], "or")
@@ -190,7 +219,8 @@ def _as_cases(items: list[Node]) -> Node | None:
                 return None
             name, value = next(iter(assignment.names), None), assignment.values[-1]
         parts += [value, condition]
-    if len(set(parts[1::2])) < len(items):
+    is_formula = all(value.op not in ("relation", "set", "brackets") for value in parts[::2])
+    if len(set(parts[1::2])) < len(items) or not is_formula:
         return None
     cases = Node("cases", tuple(parts))
     return named(name, cases) if name else cases
@@ -256,7 +286,7 @@ def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
             {name_of(item).partition("_")[0] for item in node.args} - {""}
         ) == len(node.args):
             # x = ±1, y = ±2 is one value with two parts.
-            return _listing(_sign_choices(node, linked=linked), "or")
+            return _listing(sign_choices(node, linked=linked), "or")
         items = [
             part
             for item, new in zip(node.args, chosen, strict=True)
@@ -264,10 +294,10 @@ def _with_signs_chosen(node: Node, *, linked: bool) -> Node:
         ]
         _keep_within_limit(len(items))
         return node._replace(args=tuple(items))
-    return _listing(_sign_choices(node, linked=linked), "," if node.text == "!=" else "or")
+    return _listing(sign_choices(node, linked=linked), "," if node.text == "!=" else "or")
 
 
-def _sign_choices(node: Node, *, linked: bool) -> list[Node]:
+def sign_choices(node: Node, *, linked: bool) -> list[Node]:
     parts = walk(node)
     count = sum(part.op in ("pm", "mp") for part in parts)
     if count == 0:
@@ -304,6 +334,8 @@ def _grouped(node: Node) -> Node:
         return node._replace(args=tuple(groups))
     items = [item for group in groups for item in (group.args if group.op == "list" else (group,))]
     names = [name_of(item) for item in items]
+    if len({name.partition("_")[0] for name in names}) > 1 and names[:1] == [f"{names[0][:1]}_1"]:
+        names = [name.partition("_")[0] for name in names]  # x₁, y₁, x₂, y₂
     size = len(set(names))
     if 1 < size < len(items) and all(names) and names == names[:size] * (len(items) // size):
         chunks = [tuple(items[at : at + size]) for at in range(0, len(items), size)]

@@ -4,18 +4,54 @@ from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.answers import compare
 from verifybench.rules.compare.maths.context import Context, Cue
 from verifybench.rules.compare.maths.families import compare_families
+from verifybench.rules.compare.maths.integer_sets import compare_integer_sets
+from verifybench.rules.compare.maths.lines import compare_lines
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.regions import compare_whole_members, is_region, subjects
 from verifybench.rules.compare.maths.tidy import Answer, members, tidy
 from verifybench.rules.compare.outcomes import IDENTICAL, differ
-from verifybench.rules.notation.tree import Node, integer, walk
+from verifybench.rules.notation.tree import Node, integer, rewrite, substitute, symbol, walk
 
 _LEAST_INTEGER = {"Z": None, "N": 0, "Z+": 1}
+_ECCENTRICITY = {"e": symbol("the eccentricity")}
+_SINGLE_VALUES = frozenset({"integer", "decimal", "add", "neg", "mul", "div", "pow", "call"})
 
 
 def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
     if expected == given:
         return IDENTICAL
+    if "eccentricity" in context.lowered:
+        expected, given = (substitute(side, _ECCENTRICITY) for side in (expected, given))
+    outcome = _compare_tidied(expected, given, context)
+    if outcome.equal or _SINGLE_VALUES.issuperset((expected.op, given.op)):
+        return outcome
+    return (
+        compare_integer_sets(expected, given, context)
+        or _but_for_the_ends(expected, given, context)
+        or outcome
+    )
+
+
+def _but_for_the_ends(expected: Node, given: Node, context: Context) -> Comparison | None:
+    """Schools disagree on whether an interval of increase includes its ends."""
+    if "creas" not in context.lowered and "monoton" not in context.lowered:
+        return None
+    if not context.asks(Cue.MONOTONY) or context.asks(Cue.PARAMETER):
+        return None
+    # Where the function has gaps, an end that only the answer includes may be in one.
+    offered = given if context.asks(Cue.GAPS) else rewrite(given, _opened)
+    outcome = _compare_tidied(rewrite(expected, _opened), offered, context)
+    return doubted(outcome, "only one includes the ends") if outcome.equal else None
+
+
+def _opened(node: Node) -> Node:
+    if node.op == "brackets":
+        return node._replace(text="()")
+    is_bound = node.op == "relation"
+    return node._replace(text=node.text.replace("<=", "<").replace(">=", ">")) if is_bound else node
+
+
+def _compare_tidied(expected: Node, given: Node, context: Context) -> Comparison:
     ours, theirs = tidy(expected, context), tidy(given, context)
     if ours.declared or theirs.declared:
         ours, theirs = _with_positive_subject(ours), _with_positive_subject(theirs)
@@ -27,6 +63,7 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
             _with_linked_signs(expected, given, ours, theirs, context)
             or _as_the_question_restricts(ours, theirs, context)
             or compare_families(ours, theirs, context)
+            or compare_lines(ours.tree, theirs.tree, context)
             or outcome
         )
     wanted, offered = set(ours.declared.values()), set(theirs.declared.values())

@@ -1,0 +1,85 @@
+"""Answers of different shapes that are the same answer to the question asked."""
+
+from collections.abc import Iterator
+
+from verifybench.rules.compare.comparison import Comparison
+from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.lists import Compare
+from verifybench.rules.compare.maths.outcomes import doubted
+from verifybench.rules.compare.maths.shapes import is_equation, is_inequality, is_name
+from verifybench.rules.notation.parser import UNNAMED
+from verifybench.rules.notation.tree import Node, integer, variables
+
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+# For each bound, the cue that lets a reference state it for its end, and that for an answer.
+_EXTREMES = {">=": (Cue.LEAST, Cue.AT_LEAST), "<=": (Cue.MOST, Cue.AT_MOST)}
+
+
+def compare_as_asked(
+    expected: Node, given: Node, context: Context, compare: Compare
+) -> Comparison | None:
+    """An agreement, if one side comes to the other once it is cut down to what was asked."""
+    if not context.question or expected.op == given.op:
+        return None
+    for side, other in ((expected, given), (given, expected)):
+        for reduced in _reductions(side, other, context, is_given=side is given):
+            pair = (other, reduced) if side is given else (reduced, other)
+            if (outcome := compare(*pair, context)).equal:
+                return doubted(outcome, "only as an answer to this question")
+    return None
+
+
+def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) -> Iterator[Node]:
+    if node.op == "relation":
+        yield from _of_relation(node, other, context, is_given=is_given)
+    elif node.op == "set" and not node.args and context.asks(Cue.COUNT):
+        yield integer(0)
+    elif node.op == "ratio" and other.op == "list" and context.asks(Cue.RATIO):
+        if node.text == ":" and len(node.args) > 2:
+            yield Node("brackets", node.args, "()")
+    elif node.text == "[]" and other.op == "list" and all(part.text == "()" for part in node.args):
+        yield Node("list", node.args, ",")  # a program's list of pairs
+    elif node.op == "list" and node.text != "or" and all(map(is_equation, node.args)):
+        # "x = 3, y = 9, x + y = 12", asked for x + y.
+        asked = context.asked()
+        if len(stated := [item for item in node.args if item.args[0] == asked]) == 1:
+            yield stated[0].args[-1]
+
+
+def _of_relation(node: Node, other: Node, context: Context, *, is_given: bool) -> Iterator[Node]:
+    signs = node.text.split()
+    if other.op == "sign" and len(signs) == 1:
+        # The sign goes between the two in the order that the question has them, last first here.
+        mentioned = context.expressions()
+        if all(side in mentioned for side in node.args):
+            is_turned = mentioned.index(node.args[0]) < mentioned.index(node.args[1])
+            sign = _MIRRORED.get(node.text, node.text) if is_turned else node.text
+            yield Node("sign", (), f"_ {sign} _")
+    elif other.op == "list":
+        if len(signs) > 1 and set(signs) in ({"<"}, {">"}) and context.asks(Cue.ARRANGEMENT):
+            yield Node("brackets", node.args, "⟨⟩")
+    elif other.op in ("brackets", "union"):
+        # "1 < x + y < 3" for the range of x + y.
+        subject = node.args[len(signs) - 1]
+        if (
+            subject.args
+            and is_inequality(node)
+            and (len(variables(subject)) > 1 or subject in context.expressions())
+        ):
+            sides = [UNNAMED if side == subject else side for side in node.args]
+            yield node._replace(args=tuple(sides))
+    elif node.text == "=":
+        # A polynomial, for the equation that sets it to zero.
+        if (
+            node.args[1] == integer(0)
+            and node.args[0].op == other.op == "add"
+            and context.asks(Cue.EQUATION)
+        ):
+            yield node.args[0]
+    elif node.text in ("<", ">"):
+        if (wants_larger := context.asks(Cue.LARGER)) != context.asks(Cue.SMALLER):
+            yield node.args[wants_larger == (node.text == "<")]
+    elif node.text in _EXTREMES and is_name(node.args[0]):
+        is_extreme = context.asks(_EXTREMES[node.text][is_given])
+        if is_extreme and not context.asks(Cue.INTERVAL) and not context.asks(Cue.WHICH_NUMBERS):
+            yield node.args[1]
