@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support.builds import Site, rollouts, truthfully
 from support.commands import read_jsonl, run, run_json, sums, write_jsonl
 from support.labelling import label_queue
 
@@ -16,10 +17,10 @@ def test_a_folder_with_no_store_is_told_how_to_get_one(tmp_path):
 
 
 def test_an_audits_disputed_rows_become_a_set_that_eval_reads(tmp_path):
-    rollouts = [{**row, "reward": 1.0} for row in sums(8)]
-    for row in rollouts:
+    logged = [{**row, "reward": 1.0} for row in sums(8)]
+    for row in logged:
         del row["label"]
-    write_jsonl(tmp_path / "rollouts.jsonl", rollouts)
+    write_jsonl(tmp_path / "rollouts.jsonl", logged)
     run_json("audit", "rollouts.jsonl", "-v", "rules", "--annotate", "W", cwd=tmp_path)
     label_queue(
         tmp_path / "W", lambda row: (None if row.reference == "1" else False, AnswerType.NUMERIC)
@@ -31,6 +32,27 @@ def test_an_audits_disputed_rows_become_a_set_that_eval_reads(tmp_path):
     assert sorted(row["answer"] for row in read_jsonl(tmp_path / "hard.jsonl")) == ["2", "3", "4"]
     scored = run_json("eval", "hard.jsonl", "-v", "rules", cwd=tmp_path)
     assert scored["verifiers"][0]["total_correct"] == 3
+
+
+def test_an_export_keeps_a_files_own_columns_but_none_that_rivals_a_field(tmp_path):
+    rollout = {"gold": "1", "response": "2", "reward": 1, "Correct": "yes", "target": "x"}
+    write_jsonl(tmp_path / "rollouts.jsonl", [rollout | {"shard": "a"}])
+    flags = ["-v", "rules", "--column", "reference=gold", "--annotate", "W"]
+    run_json("audit", "rollouts.jsonl", *flags, cwd=tmp_path)
+    label_queue(tmp_path / "W", lambda _: (False, AnswerType.NUMERIC))
+    run_json("annotate", "W", "--export", "hard.jsonl", cwd=tmp_path)
+    assert read_jsonl(tmp_path / "hard.jsonl")[0]["shard"] == "a"
+    scored = run_json("eval", "hard.jsonl", "-v", "rules", cwd=tmp_path)
+    assert scored["verifiers"][0]["total_correct"] == 1
+
+
+def test_a_builds_queue_is_exported_with_the_benchmarks_columns_alone(tmp_path):
+    site = Site(tmp_path).configure(pool=rollouts(1))
+    site.build(model_labelled=False)
+    label_queue(site.workspace, truthfully)
+    site.build(model_labelled=False)
+    run_json("annotate", "W", "--export", "all.jsonl", cwd=tmp_path)
+    assert read_jsonl(tmp_path / "all.jsonl")[0].keys() == site.rows()[0].keys()
 
 
 def test_an_export_with_nothing_settled_keeps_the_old_file(store, workspace, tmp_path):

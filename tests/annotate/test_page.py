@@ -6,8 +6,8 @@ import pytest
 from support.commands import read_jsonl, run, run_json, write_jsonl
 from support.labelling import RIGHT, WRONG, sample_rows, serving
 
-from verifybench.annotate.labels import Stage
-from verifybench.annotate.store import LabelStore, task_id
+from verifybench.annotate.labels import Stage, task_id
+from verifybench.annotate.store import LabelStore
 from verifybench.core.row import Row
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="needs playwright")

@@ -7,7 +7,8 @@ import msgspec
 import pytest
 from support.labelling import HIDDEN, RIGHT, WRONG, sample_rows, serving
 
-from verifybench.annotate.store import LabelStore, task_id
+from verifybench.annotate.labels import task_id
+from verifybench.annotate.store import LabelStore
 
 
 def client_of(link):

@@ -8,8 +8,10 @@ import msgspec
 import pytest
 from support.labelling import RIGHT, label_queue, sample_rows
 
+from verifybench.annotate import queueing
+from verifybench.annotate.labels import Stage, task_id
 from verifybench.annotate.people import Role
-from verifybench.annotate.store import STORE_FILE, LabelStore, task_id
+from verifybench.annotate.store import STORE_FILE, LabelStore
 from verifybench.core.answer_types import AnswerType
 from verifybench.core.errors import ConfigError, DataError, StoreError
 
@@ -130,3 +132,20 @@ def test_only_the_missing_people_are_made_up(store):
     store.people.complete_team()
     store.people.complete_team()
     assert [person.name for person in store.people.all()] == ["annotator-1", "annotator-2", "cleo"]
+
+
+def test_people_can_work_between_the_turns_of_a_long_queueing(store, workspace, monkeypatch):
+    queued_at_pauses = []
+
+    def pause(_):
+        label_all(workspace)
+        queued_at_pauses.append(store.progress().queued)
+
+    monkeypatch.setattr(queueing, "_ROWS_A_STEP", 10)
+    monkeypatch.setattr(queueing, "_TURN_SECONDS", 0)
+    monkeypatch.setattr(queueing.time, "sleep", pause)
+    rows = sample_rows(28)[3:]
+    store.set_queue(rows)
+    assert queued_at_pauses == [13, 23, 28]
+    assert store.queued(Stage.AGREED) == sorted(map(task_id, rows))
+    assert store.add(sample_rows(30)) == 5

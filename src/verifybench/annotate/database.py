@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from verifybench.core.errors import StoreError
 from verifybench.core.files import writing_to
@@ -55,14 +55,16 @@ class Database:
             self._connection.executemany(statement, values)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(
+        self, locking: Literal["IMMEDIATE", "DEFERRED"] = "IMMEDIATE"
+    ) -> Iterator[None]:
         """All or nothing, and on disk when the block ends. An inner block joins the outer one."""
         with self._guarded():
             if self._connection.in_transaction:
                 yield
                 return
             with self._connection:
-                self._connection.execute("BEGIN IMMEDIATE")
+                self._connection.execute(f"BEGIN {locking}")
                 yield
 
     @contextmanager

@@ -1,6 +1,7 @@
 """How far the labelling has come, as tables and sentences."""
 
-from verifybench.annotate.store import Agreement, Progress
+from verifybench.annotate.agreement import Agreement
+from verifybench.annotate.store import Progress
 from verifybench.report.tables import Block, Table
 from verifybench.report.wording import ABSENT, counted, percent
 

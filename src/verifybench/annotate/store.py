@@ -10,29 +10,11 @@ import msgspec
 
 from verifybench.annotate.agreement import Agreement, agreement_of
 from verifybench.annotate.database import Database
-from verifybench.annotate.labels import (
-    FIRST_LABELS,
-    Label,
-    Settled,
-    Stage,
-    apply_settled,
-    settle,
-    task_id,
-)
+from verifybench.annotate.labels import FIRST_LABELS, Label, Settled, Stage, apply_settled, settle
 from verifybench.annotate.people import People, Role
+from verifybench.annotate.queueing import enqueue
 from verifybench.core.errors import DataError
 from verifybench.core.row import Row
-
-__all__ = [
-    "STORE_FILE",
-    "Agreement",
-    "Contribution",
-    "LabelStore",
-    "Progress",
-    "Settled",
-    "apply_settled",
-    "task_id",
-]
 
 STORE_FILE = "labels.sqlite"
 
@@ -77,11 +59,11 @@ class LabelStore:
 
     def set_queue(self, rows: Iterable[Row]) -> None:
         """Make these the rows to label. Rows that leave the queue keep their labels."""
-        self._enqueue(rows, replace=True)
+        enqueue(self.database, rows, replace=True)
 
     def add(self, rows: Iterable[Row]) -> int:
         """Add rows to the queue, and return how many were not in it."""
-        return self._enqueue(rows, replace=False)
+        return enqueue(self.database, rows, replace=False)
 
     def row(self, task: str) -> Row:
         content = self._of_task("SELECT row FROM contents WHERE task = ?", task)
@@ -147,26 +129,3 @@ class LabelStore:
         decode = msgspec.json.Decoder(Label).decode
         for task, entries in groupby(found, itemgetter(0)):
             yield task, {person: decode(label) for _, person, label in entries}
-
-    def _enqueue(self, rows: Iterable[Row], replace: bool) -> int:
-        run = self.database.run
-        # Rows may come slowly. Gathering them aside keeps the store free for people at work.
-        run("DROP TABLE IF EXISTS temp.incoming")
-        run("CREATE TEMP TABLE incoming (id TEXT PRIMARY KEY, row TEXT)")
-        self.database.run_many(
-            "INSERT OR IGNORE INTO incoming VALUES (?, ?)",
-            ((task_id(row), msgspec.json.encode(row).decode()) for row in rows),
-        )
-        with self.database.transaction():
-            if replace:
-                run("UPDATE tasks SET queued = 0 WHERE id NOT IN (SELECT id FROM incoming)")
-            run(
-                "INSERT INTO tasks (id, queued) SELECT id, 1 FROM incoming WHERE true "
-                "ON CONFLICT (id) DO UPDATE SET queued = 1 WHERE NOT queued"
-            )
-            [(added,)] = run("SELECT changes()")
-            run(
-                "INSERT INTO contents SELECT id, row FROM incoming WHERE true "
-                "ON CONFLICT (task) DO UPDATE SET row = excluded.row WHERE row != excluded.row"
-            )
-        return int(added)

@@ -6,7 +6,7 @@ from itertools import dropwhile, islice
 import msgspec
 from msgspec.structs import replace
 
-from verifybench.annotate.store import task_id
+from verifybench.annotate.labels import task_id
 from verifybench.build.config import CompletionSettings
 from verifybench.build.stage import RowFile, Stage
 from verifybench.build.task import Call, ModelTask, wherever_served

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, count, islice
 
-from verifybench.annotate.store import Settled
+from verifybench.annotate.labels import Settled
 from verifybench.build.labelling import (
     Judge,
     best_labelled,

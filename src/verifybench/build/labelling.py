@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from verifybench.annotate.store import Settled, apply_settled
+from verifybench.annotate.labels import Settled, apply_settled
 from verifybench.build.completions import expected_length
 from verifybench.build.stage import RowFile, Stage
 from verifybench.build.task import Call, Task, wherever_served

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from verifybench.annotate.store import LabelStore, Settled
+from msgspec.structs import replace
+
+from verifybench.annotate.labels import Settled
+from verifybench.annotate.store import LabelStore
 from verifybench.build.completions import make_completions
 from verifybench.build.config import HardSettings, StandardSettings
 from verifybench.build.draw import Quota, draw_questions, draw_stratified
@@ -59,7 +62,8 @@ class Pipeline:
         """Queue rows for people, and export unless their labels are awaited."""
         settled = store.settled()
         selected = self._select("queue", rows.for_people, settled, sure_only=False)
-        store.set_queue(selected.rows())
+        # The evidence for a pre-label is the build's own, and no column of an export.
+        store.set_queue(replace(row, extra={}) for row in selected.rows())
         if self._plan.model_labelled:
             selected = self._select("selection", rows.for_export, settled, sure_only=True)
         elif any(row.model_labelled for row in selected.rows()):

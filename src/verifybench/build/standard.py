@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from verifybench.annotate.store import Settled
+from verifybench.annotate.labels import Settled
 from verifybench.build.config import StandardSettings
 from verifybench.build.draw import rank
 from verifybench.build.labelling import UNSURE, best_labelled, with_final_label, write_selection

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from verifybench.annotate.store import STORE_FILE, Agreement, LabelStore, Progress
+from verifybench.annotate.agreement import Agreement
+from verifybench.annotate.store import STORE_FILE, LabelStore, Progress
 from verifybench.build.config import Config
 from verifybench.build.export import BENCHMARK_FILE
 from verifybench.build.stage import StageRecord

@@ -9,7 +9,7 @@ import typer
 
 from verifybench.cli import options
 from verifybench.cli.output import Exit, note, print_json, protect_inputs, say
-from verifybench.core.errors import ConfigError, DataError
+from verifybench.core.errors import ConfigError
 from verifybench.core.serving import LOOPBACK, Listener, require_server, url_of
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def annotate(
     if not (workspace / STORE_FILE).is_file():
         raise ConfigError(
             f"{workspace} has no rows to label. Queue some with "
-            "`verifybench build CONFIG --out WORKSPACE` (without --model-labelled) or "
+            "`verifybench build CONFIG --out WORKSPACE` or "
             "`verifybench audit FILE --annotate WORKSPACE`."
         )
     if export and export.suffix.lower() != ".jsonl":
@@ -180,21 +180,14 @@ def _print_status(store: "LabelStore", as_json: bool) -> None:
 
 
 def _export_rows(store: "LabelStore", path: Path) -> None:
-    from verifybench.data.released import released_fields
-    from verifybench.report.exports import write_records
+    from verifybench.annotate.export import export_rows
     from verifybench.report.wording import counted
 
-    verdicts = [settled.correct for settled in store.settled().values()]
-    unusable = verdicts.count(None)
-    if unusable == len(verdicts):
-        raise DataError(
-            f"No usable row is settled yet, so {path} was not written. "
-            "A row needs two labels that agree, or an adjudicator's."
-        )
-    write_records(map(released_fields, store.settled_rows()), (), path)
+    verdicts = export_rows(store, path)
+    right, wrong, unusable = verdicts[True], verdicts[False], verdicts[None]
     note(
-        f"Wrote {counted(len(verdicts) - unusable, 'row')} to {path}, {verdicts.count(True):,} of "
-        f"them right. Left out: {unusable:,} unusable, {store.progress().remaining:,} not settled."
+        f"Wrote {counted(right + wrong, 'row')} to {path}, {right:,} of them right. "
+        f"Left out: {unusable:,} unusable, {store.progress().remaining:,} not settled."
     )
     note(f"To score verifiers on them: verifybench eval {shlex.quote(str(path))}")
 
