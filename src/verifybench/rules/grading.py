@@ -20,6 +20,7 @@ from verifybench.rules.extract.roles import ends_by_giving_up, is_cut_off
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.kinds import Kind
 from verifybench.rules.markup import plain
+from verifybench.rules.options import with_lettered_options
 from verifybench.rules.question import Question
 from verifybench.rules.reference import Expected, read_expected
 
@@ -29,6 +30,7 @@ _LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
 _LETTER = re.compile(r"[A-Z]|\([a-z]\)|\A[a-z]\W*\Z")
 _LABEL = re.compile(r"\$?(?:\\\w+\{ ?)?\(?[A-J][).:]")
 _LABELLED_PART = re.compile(r"\(?a\)")
+_OPTION_NUMBERS = dict(zip("123456789", "ABCDEFGHI", strict=True))
 _SHORT_REFERENCE = 60
 _SHORT_REPLY = 200
 """In a longer reply, an answer that was not found may still be there."""
@@ -65,12 +67,13 @@ class Grading:
             return _verdict(IDENTICAL, expected, Answer(expected.text))
         given = self.answer(expected.kind)
         verdict = self._no_answer(expected) if given is None else self._compared(expected, given)
-        if not (verdict.correct or verdict.certain) and self._is_plainly_not(expected):
+        if verdict.correct:
+            if given and _loses_direction(reference, expected, given):
+                return _verdict(differ("the opposite direction", certain=False), expected, given)
+        elif (other := self._by_other_half(expected, given)) is not None:
+            return other
+        elif not verdict.certain and self._is_plainly_not(expected):
             verdict = replace(verdict, certain=True)
-        if verdict.correct and given and _loses_direction(reference, expected, given):
-            return _verdict(differ("the opposite direction", certain=False), expected, given)
-        if expected.also and not verdict.correct and not (given and given.fits):
-            return self._compared_if_given(Expected(kinds.VALUE, expected.also), verdict)
         if expected.kind is kinds.CHOICE or (given and (given.hedged or given.either)):
             return verdict
         if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
@@ -100,9 +103,16 @@ class Grading:
             comparison = differ(f"the answer is no {kind.name}", certain=False)
         return _verdict(comparison, expected, given)
 
-    def _compared_if_given(self, expected: Expected, otherwise: Verdict) -> Verdict:
-        given = self.answer(expected.kind)
-        return self._compared(expected, given) if given else otherwise
+    def _by_other_half(self, expected: Expected, given: Answer | None) -> Verdict | None:
+        """The reply may give the value of "(C) 7" alone, or the words of a numbered option."""
+        if expected.also and not (given and given.fits):
+            value = self.answer(kinds.VALUE)
+            return self._compared(Expected(kinds.VALUE, expected.also), value) if value else None
+        letter = _OPTION_NUMBERS.get(expected.text)
+        if letter is None or (given and given.text.isdecimal()):
+            return None
+        lettered = with_lettered_options(self.question.text)
+        return Grading(self.reply, lettered).against(letter) if lettered else None
 
     def _is_plainly_not(self, expected: Expected) -> bool:
         """Whether a rejection stands, whichever sentence is taken for the answer."""

@@ -40,6 +40,9 @@ _ASKS_VALUE = re.compile(
 )
 _ASKS_WORD = re.compile(r"(?i)\A(?:who|does|do|is|are)\b|\b(?:what|which) (?:day|month|colou?r)\b")
 _ASKS_TIME = re.compile(r"\bWhen\b|[Ww]hat time\b")
+_TITLE = re.compile(r"(?:\d+|[A-Z][a-z]+)(?: [A-Z][a-z]{2,}|-(?:[a-z]+ )[a-z]{3})")
+"""A name that may open with a number: "Seven Samurai", "Ten-pin bowling"."""
+_ASKS_NAME = re.compile(r"(?i)\b(?:which|who|name|title|called)\b")
 _STATES_VALUE = re.compile(
     r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
 )
@@ -127,7 +130,7 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
         return kinds.STATE
     if dates.is_date(text) or dates.is_time(text):
         return kinds.DATE
-    if pairs_in(text):
+    if pairs_in(text) or (_TITLE.match(text) and _ASKS_NAME.search(question.asking)):
         return None
     return kinds.VALUE if _is_mathematical(statement, text, question) else None
 

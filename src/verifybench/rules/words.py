@@ -37,7 +37,8 @@ _UNCHANGED = FUNCTION_WORDS | NEGATORS | PUNCTUATION
 _NUMBERINGS = (
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty""",
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+    """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""",
     "0 1 ii iii iv 5 vi vii viii ix 10 xi xii xiii xiv xv xvi",
 )
 _IRREGULAR = """mice:mouse geese:goose teeth:tooth feet:foot men:man women:woman children:child

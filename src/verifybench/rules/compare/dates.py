@@ -35,7 +35,7 @@ _BETWEEN_TIMES = re.compile(r"(?i)at|from|between|to|and|until|[-–\s]")
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 _LEADS = {"half past": 30, "quarter past": 15, "quarter to": -15}
 
-_REFERENCE_POINT = re.compile(r" (?:after|before|than) (?:(?! is | was | will |[:;] ).)*+")
+_REFERENCE_POINT = re.compile(r" (?:after|before|than|next to) (?:(?! is | was | will |[:;] ).)*+")
 _WORDS = re.compile(r"\b(?!and)[a-z]{3}")
 _DENIAL = re.compile(r"\bnot\b|n't")
 

@@ -20,6 +20,7 @@ _PAIR = re.compile(
         "? ([A-Za-z]{3,}+) ["}]*+""",
     re.VERBOSE,
 )
+_SHORT_ITEM = re.compile(r"(?!\w+ing )\S*(?: \S+)?")
 _MOST_ITEMS = 200
 
 
@@ -112,7 +113,9 @@ def _compare_in_sentence(wanted: list[str], said: list[str], ordered: bool) -> C
         return differ("an item is missing or out of place", certain=ordered and len(said) > 1)
     first, last = min(places), max(places)
     more_before = first > 0 and said[first] in wanted
-    more_after = last + 1 < len(said) and said[last] in wanted and len(said[last + 1].split()) < 3
+    more_after = (
+        last + 1 < len(said) and said[last] in wanted and _SHORT_ITEM.fullmatch(said[last + 1])
+    )
     if more_before or more_after or last - first >= len(places) or "not" in said[first].split():
         return differ("the list has other items too", certain=False)
     return agree("names every item", certain=False)

@@ -8,7 +8,7 @@ from verifybench.rules.compare.names import KINDS_OF_THING, MODIFIERS, Place, Re
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.question import Question
 
-_BRACKETED = re.compile(r" ?\([^()]*\)")
+_INESSENTIAL = re.compile(r" ?\([^()]*\)|,? (?:FC|Inc|Ltd|plc|Corp(?:oration)?|Motor Company)\Z")
 _PROPER = r"[A-Z]\w+(?: \w+){0,4} [A-Z]\w+"
 _OTHER_NAME = re.compile(rf"(?<=\w) or ({_PROPER})\Z")
 _OTHER_IN_BRACKETS = re.compile(
@@ -25,7 +25,9 @@ _GUESSES = frozenset(words.content("maybe perhaps possibly"))
 _FILLERS = words.ARTICLES | _GUESSES | {"(", "either", "also", "it", "is", "could", "might", "be"}
 _LINKS = frozenset({",", "and", "or", "/", ";"})
 _ITEM_EDGES = _LINKS | {"", ".", ":"}
-_INTERJECTIONS = frozenset(words.content("yes sure well okay ok final finally clearly actually"))
+_INTERJECTIONS = frozenset(
+    words.content("yes sure well okay ok final finally clearly actually however")
+)
 _ASKS_PLACE = re.compile(r"(?i)\b(?:where|city|town|capital|country|state|place|located)\b")
 _FRAMING = frozenset(words.content("answer final summary conclusion likely"))
 _CLOSED_SETS = [
@@ -41,8 +43,14 @@ _CLOSED_SETS = [
 ]
 _STEPS = frozenset(words.content("after before beside behind near"))
 _RELATIONS = _STEPS | {"of", "from", "to", "with", "over", "against", "like"}
+_PARTS_OF_PLACES = frozenset(
+    words.content(
+        """part region province state county district capital city town coast island suburb center
+        heart northwest northeast southwest southeast"""
+    )
+)
 _IDENTIFYING = words.COPULAS.union(
-    words.content("known called name pseudonym part capital including meaning during according")
+    words.content("known called name pseudonym including meaning during according")
 )
 _LONGEST_GIVEN = 60
 _LONGEST_SEARCHED = 2_000
@@ -51,7 +59,7 @@ _LONGEST_ITEM = 3
 
 
 def compare_mention(expected: str, given: str, question: Question) -> Comparison:
-    name = _BRACKETED.sub("", expected).strip() or expected
+    name = _INESSENTIAL.sub("", expected).strip() or expected
     wanted = words.content(name) or [words.stem(word) for word in words.split(name)]
     reply = Reply(given)
     said = [root for root in reply.stems if words.is_content(root)]
@@ -203,6 +211,12 @@ def _is_part_of_another_name(place: Place, reply: Reply, question: Question) -> 
         owner = reply.at(place.start - 1 if _is_possessive(reply, place.start - 1) else place.start)
         if owner in question.words and owner not in words.content(question.asking):
             return True
+    if (
+        place.end > 1
+        and reply.is_capitalised(place.end - 1)
+        and not reply.is_capitalised(place.end)
+    ):
+        return False
     ends_the_reply = len(reply.stems) == place.end + 1 and words.is_content(following)
     return ends_the_reply and following not in KINDS_OF_THING and following not in question.words
 
@@ -224,6 +238,8 @@ def _is_incidental(place: Place, wanted: list[str], reply: Reply, question: Ques
     end = breaks[-1] - (reply.at(breaks[-1] - 1) == ",")
     if reply.at(breaks[-1] + 1).endswith("ing") and not reply.is_capitalised(breaks[-1] + 1):
         rivals = range(end)
+    elif reply.at(link) == "of" and reply.at(link - 1) in _PARTS_OF_PLACES:
+        return False
     elif reply.at(link) in _RELATIONS and reply.at(link) not in question.words - {"of", "to"}:
         rivals = range(max(1, end - 1), end)
     else:

@@ -31,9 +31,10 @@ _ASKS_PERSON = re.compile(
             | (?:which|what)\ (?!river|number|letter|colou?r) \w+(?:or|er|ist|ian|ent) )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_FOOTNOTE = re.compile(r"(?:e|s|es)?\d\d?")
-_ENDING = re.compile(r"(?:t?(?:ing|ed)|ion|on|al|ent|ence|nt|nce|e|d)?")
+_FOOTNOTE = re.compile(r"\d\d?\Z")
+_ENDING = re.compile(r"(?:t?(?:ing|ed)|ion|on|al|ent|ence|nt|nce|e|d|er|ian|n)?")
 _SHORTEST_ROOT = 4
+_LONG_WORD = 8
 _LONGEST_NAME = 30
 _LONGEST_GAP = 3
 
@@ -107,14 +108,15 @@ def _as_initials(name: str, reply: Reply) -> list[Place]:
     if name.isupper() and " " not in name:
         capitals = [index for index in range(len(reply.stems)) if reply.is_capitalised(index)]
         spelled = "".join(reply.written[index][0] for index in capitals)
-        fits = len(spelled) > 1 and spelled == name.replace(".", "")
-        return [Place(capitals[0], capitals[-1] + 1)] if fits else []
+        start = spelled.find(name) if len(name) > 2 else -(spelled != name)
+        if start < 0 or len(name) < 2:
+            return []
+        place = Place(capitals[start], capitals[start + len(name) - 1] + 1)
+        return [place] if place.end - place.start < 2 * len(name) else []
     initials = "".join(word[0] for word in name.split() if word[0].isupper())
     if len(initials) < 2:
         return []
-    joined = [Place(i, i + 1) for i, word in enumerate(reply.written) if word == initials]
-    dotted = "".join(reply.written).removeprefix("the").replace(".", "") == initials
-    return joined or [Place(0, len(reply.stems))] * dotted
+    return [Place(i, i + 1) for i, word in enumerate(reply.written) if word == initials]
 
 
 def _short_forms(
@@ -161,25 +163,28 @@ def _respelled(name: str, wanted: list[str], reply: Reply) -> list[str]:
     said = set(reply.stems)
     return [
         root
-        if root in said or len(root) < _SHORTEST_ROOT or not root.isalpha()
+        if root in said or not root.isalpha()
         else next((other for other in reply.stems if _is_variant(root, other, is_proper)), root)
         for root in wanted
     ]
 
 
 def _is_variant(root: str, other: str, is_proper: bool) -> bool:
-    if root[:2] != other[:2]:
+    if root[:2] != other[:2] or len(root) < 3:
         return False
+    if other[-1].isdecimal():
+        return words.stem(_FOOTNOTE.sub("", other)) == root
     shared = len(list(takewhile(bool, map(eq, root, other))))
-    if shared == len(root) and _FOOTNOTE.fullmatch(other, shared):
-        return True
     if shared > _SHORTEST_ROOT and all(_ENDING.fullmatch(word, shared) for word in (root, other)):
         return True
-    # A name may be spelled with a letter more inside it, as Truman and Trueman, or with y for i.
-    shorter, longer = sorted((root.replace("y", "i"), other.replace("y", "i")), key=len)
-    inner = range(1, len(longer) - 1) if len(longer) == len(shorter) + 1 > 6 else ()
-    spellings = (longer[:index] + longer[index + 1 :] for index in inner)
-    return is_proper and (shorter == longer or shorter in spellings)
+    if root[shared + 1 :] == other[shared + 1 :]:
+        # One vowel for another. Near the end it may make another word, as in propane and propene.
+        vowels = {root[shared : shared + 1], other[shared : shared + 1]}
+        is_inner = len(root) > _LONG_WORD and shared < len(root) - 4
+        return (is_proper and vowels == {"i", "y"}) or (is_inner and vowels <= set("aeiou"))
+    # A name may be spelled with a letter more inside it, as Truman and Trueman.
+    shorter, longer = sorted((root, other), key=len)
+    return is_proper and shared < len(shorter) > 5 and shorter[shared:] == longer[shared + 1 :]
 
 
 def _has_other_name(place: Place, wanted: list[str], reply: Reply) -> bool:

@@ -20,6 +20,7 @@ _CASE_MATTERS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ASKS_SYMBOL = re.compile(r"(?i)(?:chemical|element\w*|atomic) (?:symbol|formula)")
+_BETWEEN_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.) ?(?=[A-Z](?:\.|\Z))")
 _WORD = re.compile(r"[a-z]{3}")
 _PARAPHRASE = re.compile(
     r"""\b(?: (?P<does_not_exist> DNE )
@@ -71,7 +72,7 @@ def compare_text(expected: str, given: str, question: Question) -> Comparison:
 
 
 def _shown(text: str) -> str:
-    text = unicodedata.normalize("NFKC", trimmed(plain(text)))
+    text = _BETWEEN_INITIALS.sub("", unicodedata.normalize("NFKC", trimmed(plain(text))))
     return _PARAPHRASE.sub(lambda found: str(found.lastgroup).replace("_", " "), text)
 
 

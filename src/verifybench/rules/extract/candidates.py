@@ -28,7 +28,8 @@ _CONDITION = re.compile(r"\b(?:when(?:ever)?|if|where|at|for|as|such that|that s
 _CHANGED_BY = re.compile(
     r"""\b(?: (?:more|less|greater|fewer|larger|smaller|bigger)\ than | between | close\ to | twice
             | (?:half|root|square|cube|reciprocal|opposite|inverse|negative|multiple|factor)\ of
-            | double | triple | negative | minus | plus | divided\ by | above | below ) \ \Z""",
+            | double | triple | negative | minus | plus | divided\ by | above | below
+            | (?:\A|is\ ) (?:up\ to|over|under) | rang(?:es|ing)\ from (?:\ \S+\ to)? ) \ \Z""",
     re.VERBOSE,
 )
 _CHANGED_AFTER = re.compile(
@@ -42,12 +43,14 @@ _OPERAND = re.compile(
 )
 _LIST_GAP = re.compile(
     r"""(?P<unit> (?:\ ?[A-Za-z]++){0,3}? ) \ ?
-        (?: \n | [,;，、] (?:\ and)? | \band | 和 | 或
+        (?: \n | [,;，、] (?:\ and)? | \band | 和 | 或 | (?<=feet\ ) | (?<=hours\ ) | (?<=hour\ )
           | (?: [,;]\ | \( )? \b(?: or | maybe )
             (?: \ (?:maybe|perhaps|possibly|also|else|it|is|could|might|be) )*+ ) \s*+""",
     re.VERBOSE,
 )
+_SCENE = re.compile(r"(?:Out of|Of the|After|With|At|In|For) (?!.* or )")
 _CLAUSE_BREAK = re.compile(r"[,;] | and | but ")
+_ASKS_YEAR = re.compile(r"(?i)\b(?:when|year|date)\b")
 _IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
 _CONTEXT = 60
 
@@ -106,10 +109,14 @@ def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
     if len(candidates) < 2:
         return [0] * len(candidates)
     asked = words.outline(question.asking)
-    shared, start = [], 0
+    shared: list[int] = []
+    start = 0
     for candidate in candidates:
-        lead = _CLAUSE_BREAK.split(candidate.sentence[start : candidate.spans[0].start])[-1]
-        shared.append(len(asked & words.outline(lead)) if _PRESENTS.search(lead[-_CONTEXT:]) else 0)
+        *earlier, lead = _CLAUSE_BREAK.split(candidate.sentence[start : candidate.spans[0].start])
+        if shared and not earlier:
+            return [0] * len(candidates)
+        clause = f"{lead} {_CLAUSE_BREAK.split(candidate.after)[0]}"
+        shared.append(len(asked & words.outline(clause)))
         start = candidate.spans[-1].end
     return [2 * (count == max(shared) > 0) for count in shared]
 
@@ -132,7 +139,7 @@ def _score(candidate: Candidate, question: Question) -> None:
         + 1.5 * is_new
         - 6 * bool(_OPERAND.match(after))
         - 2 * bool(_PREPOSITION.search(before))
-        - 1 * bool(_IN_A_YEAR.fullmatch(before[-3:] + first))
+        - 2 * bool(_IN_A_YEAR.fullmatch(before[-3:] + first) and not question.says(_ASKS_YEAR))
         - 2 * after.startswith(("-", " is "))
         - 1 * (not numbers)
         - 1 * (len(first) == 1 and not numbers)
@@ -150,7 +157,8 @@ def _lists(sentence: str) -> list[Candidate]:
     for span in maths_spans(sentence):
         gap = sentence[lists[-1].spans[-1].end : span.start].replace("*", "") if lists else ""
         link = _LIST_GAP.fullmatch(gap) if len(gap) < _CONTEXT else None
-        if link and words.FUNCTION_WORDS.isdisjoint(link["unit"].split()):
+        sets_scene = link and link["unit"] and len(lists) == 1 and _SCENE.match(sentence)
+        if link and not sets_scene and words.FUNCTION_WORDS.isdisjoint(link["unit"].split()):
             lists[-1].spans.append(span)
         else:
             lists.append(Candidate(sentence, [span]))

@@ -37,6 +37,7 @@ _ASKS_FALSEHOOD = re.compile(r"(?i)\b(?:false|incorrect|wrong|not (?:true|correc
 _ALL_BUT = re.compile(r"(?i)\b(?:all|every\w*)\b[^.,]{0,40}? (?:except(?: for)?|but|apart from) ")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 _ORDINAL = re.compile(rf"\b({'|'.join(_PLACES)}) (?:option|choice|one)\b")
+_CLOSING_GROUP = re.compile(r"(?<![A-Z])(?:[a-z]s|are|be|:) ([A-J]{2,6})\Z")
 _NARROW = {ord("Ａ") + index: ord("A") + index for index in range(26)}
 _SINGLED_OUT = re.compile(r"\)? is the (?:one|only|best|correct|right|answer|most)\b")
 _ENDORSEMENT = re.compile(
@@ -180,6 +181,9 @@ def _mentioned(text: str, statement: Statement, question: Question) -> Answer | 
     is_pick = statement.marked or _ENDORSEMENT.search(text) or "**" in statement.text
     if not options and " or " not in text and question.asks_order:
         return _picked((label.letter for label in mentioned_labels(text, options)), False, False)
+    group = _CLOSING_GROUP.search(text) if is_pick or not options else None
+    if group and _is_selection(group[1], question) and not stance.REJECTION.search(text):
+        return Answer(group[1], certain=bool(options))
     if not is_pick:
         return None
     for option in sorted(map(plain, options.values()), key=len, reverse=True):

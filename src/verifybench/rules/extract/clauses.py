@@ -15,6 +15,7 @@ _SUBORDINATE = re.compile(
           | meaning | just | unlike | based | having | after | before | though | ahead\ of
           | followed\ by | (?:up|down)\ from | never | next\ to | beside | behind | between
           | (?:about\ |some\ )? \S+\ (?:more|less|fewer|[a-z]+er)\ than ) \b
+    | \ (?: and\  | \( ) not\ (?!only)
     | ，?因为 | ，(?: [他她它而] | 不是 )
     """,
     re.VERBOSE,

@@ -44,13 +44,13 @@ _PREFERRED = re.compile(
     r"\b(?:correct|right|best|final|closest|my|(?:most|more) \w+|only \w+|matching) \**\Z"
 )
 _NOT_OURS = re.compile(
-    r"""
+    rf"""
       \b(?: reference | gold | expected | your | their | his | her | wrong | incorrect | previous
           | initial | earlier | original | first | naive | tempting | other | remaining
           | to | each | no | sample )
         \ (?:final\ )? \Z
-    | \b(?: if | whether | suppose | assum\w+ | unless | \w*n(?:o|['’])t\ (?:think|believe|say|true)
-          | (?:false|wrong|incorrect)(?:\ to\ \w+)? | not\ the\ case | doubt | deny | thought )
+    | \b(?: if | whether | suppose | assum\w+ | unless | false | wrong | incorrect | impossible
+          | doubt | deny | thought | claims | thinks | {stance.WITHHOLDING} )
         \ (?:that\ )? (?:the|my|our)\ (?:\w+\ )? \Z
     | </ \Z
     """,
@@ -83,14 +83,14 @@ _JSON_VALUE = re.compile(
     re.VERBOSE,
 )
 _JSON_ESCAPE = re.compile(r"""\\(?:u([0-9a-fA-F]{4})|(["\\/])|n(?![a-z]))""")
-_LAST_LINE = re.compile(r"[^#]*+#### *+(?!Step|Part|Case)([^#].*)|A: (\S+(?: \S+){0,2})")
+_LAST_LINE = re.compile(r"[^#]*+#### *+(?!Step|Part|Case)([^#].*)|A(?::|ns[.:]) (\S+(?: \S+){0,2})")
 _CONTEXT = 50
 _LONGEST_RUN_STEP = 200
 
 
 def cued(text: str) -> Iterator[tuple[Statement, int]]:
     """Announced answers, last first, each with the place where it ends."""
-    if ("####" in text or "A:" in text) and (line := _last_line(text)):
+    if ("####" in text or "A:" in text or "Ans" in text[-60:]) and (line := _last_line(text)):
         yield Statement(line, binding=False), len(text)
     lowered = patterns.lowered(text)
     # In an object, the answer field outranks whatever later fields say.
@@ -155,7 +155,10 @@ def _announces(cue: re.Match[str]) -> bool:
 def _tagged(text: str, cue: re.Match[str]) -> tuple[Statement, int]:
     end = cue.string.find("answer>", cue.end())
     if end < 0:
-        return Statement(""), 0
+        # Where the closing tag is the signal to stop, it is left out of the reply.
+        rest = text[cue.end() :].strip()
+        is_whole = len(rest) < _LONGEST_RUN_STEP and not roles.is_cut_off(rest)
+        return Statement(rest if is_whole and "<" not in rest else "", certain=False), len(text)
     content = text[cue.end() : end].rpartition("</")[0]
     return Statement(content.strip()), end + len("answer>")
 
@@ -182,7 +185,11 @@ def _announced(text: str, cue: re.Match[str]) -> tuple[Statement, int]:
     content = first_sentence(window.partition("</answer>")[0])
     if len(content) >= LONGEST_STATEMENT - 1:
         content = text[start:].partition("\n")[0]
-    if content.endswith("?") or (cue["verb"] and _COMMENT.match(content)):
+    if (
+        content.endswith("?")
+        or stance.ends_in_dismissal(content)
+        or (cue["verb"] and _COMMENT.match(content))
+    ):
         return Statement(""), 0
     last_word = content.rsplit(None, 1)[-1] if content else ""
     end = start + window.find(last_word, max(0, len(content) - len(last_word))) + len(last_word)
@@ -191,7 +198,9 @@ def _announced(text: str, cue: re.Match[str]) -> tuple[Statement, int]:
     is_weak = may_be_remark or cue[0].startswith(("option", "choice", "correct"))
     binding = not is_weak or _lead(cue).endswith("final ")
     certain = " if " not in content and " but " not in content
-    supposed = " would " in cue[0] and stance.supposes(sentence_around(text, cue.start(), end))
+    supposed = " would " in cue[0] and (
+        " for " in cue[0] or stance.supposes(sentence_around(text, cue.start(), end))
+    )
     return Statement(content, binding=binding, certain=certain, supposed=supposed), max(start, end)
 
 

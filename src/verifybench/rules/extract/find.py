@@ -53,6 +53,9 @@ def _weigh_wording(statement: Statement) -> None:
     text = statement.text
     if "thing " in text or "none " in text:
         text = stance.NOTHING_BUT.sub("is", text)
+    claim, _, remark = text.partition("; ")
+    if remark and stance.DISOWNING.search(remark) and not stance.DISOWNING.search(claim):
+        text = claim
     statement.withdrawn |= bool(stance.EXCLUSION.match(text))
     if replaced := stance.NOT_THIS_BUT.match(text):
         text = text[replaced.end() :]

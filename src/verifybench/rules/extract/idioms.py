@@ -21,6 +21,8 @@ _IDIOMS = [
         (_ALWAYS, rf"{_TERM} over (?=\d)(?!\d+ [a-z])", r"\1/"),
         (_ALWAYS, rf"{_TERM} squared\b", r"\1^2"),
         (_ALWAYS, rf"{_TERM} cubed\b", r"\1^3"),
+        ("(?:what|which) year", r"\b(?:[A-Z][a-z]+ \d\d?|\d\d?[a-z ]+[A-Z])[a-z]*,? (?=\d{4})", ""),
+        (_ALWAYS, r"(?<=\d0)['’]s\b", "s"),
         # The same amount in another measure is no rival.
         (_ALWAYS, r"(?<=\d )([a-z]{3,}+) \(or \d[\d./]*+ (?!\1)[a-z]{3,}s\b[^()]{0,30}\)", r"\1"),
     )
@@ -35,9 +37,11 @@ _BOUND = rf"(?:strictly )?({'|'.join(_SIGNS)}) {_NUMBER}"
 _BOUNDS = re.compile(
     rf"\b([b-zA-HJ-Z]) (?:is|(?:must|should|has to) be) {_BOUND}(?: (?:and|but) {_BOUND})?"
 )
+_ORDINAL = re.compile(r"\bin the ([a-z]+) (century|place|position|floor|house|row)\b")
 _NONE = re.compile(r"\b(?:are|is|has|have) (?:none\Z|no ((?:[a-z]+ ?){1,2}))")
 _ANY_IDIOM = re.compile(
-    r"\d (?:in|out|to|times)|than |below |above |over |at [ml]|\(or |square|cubed| no"
+    r"\d (?:in|out|to|times)|than |below |above |over |at [ml]|\(or |square|cubed| no|\d{4}"
+    r"|(?:st|nd|rd|th) (?:cent|place|pos|floor|house|row)"
 )
 
 
@@ -49,10 +53,16 @@ def in_symbols(sentence: str, question: Question) -> str:
             sentence = wording.sub(symbols, sentence)
     if " or " not in question.asking:
         sentence = _BOUNDS.sub(_inequality, sentence)
+    sentence = _ORDINAL.sub(_numbered, sentence)
     none = _NONE.search(sentence.rstrip(".")) if "ow many" in question.asking else None
     if none and words.outline(none[1] or "") <= words.outline(question.asking):
         return f"{sentence[: none.start()]}is 0{sentence[none.end() :]}"
     return sentence
+
+
+def _numbered(found: re.Match[str]) -> str:
+    number = words.stem(found[1])
+    return f"in {found[2]} {number}" if number.isdecimal() else found[0]
 
 
 def _inequality(found: re.Match[str]) -> str:

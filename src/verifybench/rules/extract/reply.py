@@ -15,10 +15,16 @@ _THINKING_TAG = re.compile(
 _OTHER_SPELLINGS = {
     "K]": {"[THINK]": "<think>", "[/THINK]": "</think>"},
     "▷": {"◁think▷": "<think>", "◁/think▷": "</think>"},
+    "R]": {"[ANSWER]": "<answer>", "[/ANSWER]": "</answer>"},
+    "</": {
+        f"<{end}{name}>": f"<{end}answer>"
+        for name in ("ans", "final", "result")
+        for end in ("", "/")
+    },
     "|>": {"<|begin_of_box|>": "<answer>", "<|end_of_box|>": "</answer>"},
 }
 _SPECIAL_TOKEN = re.compile(
-    r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?response|/?output)>"
+    r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?(?:response|output|solution))>"
 )
 _EMPTY_BOX = re.compile(r"\\boxed\{\}(?![\s)\]>]{0,200}\})")
 _LONGEST_BARE = 200

@@ -57,6 +57,7 @@ _PLAN = r"""
     | to\ (?:determine|find|solve|answer|check|see|figure)\b [^:=]{0,300}
       ,\ (?: let | we\ (?:need|can|must|will|first|should|have\ to) | I\ (?:need|will) ) [^=]*+\Z
     | here(?:['’]s|\ is)\ (?:the|how|a|my|why)\ [^:]*+:?\Z | step\ \d+ (?:\W*\Z|:[^\d=]*+\Z)
+    | (?: suppose | what\ if ) \b [^,]*+ \Z | (?: confidence | certainty ) \b [\w *]{0,8} :
     | (?: thought\ process | solution | answer | reasoning | 解 ) \W*\Z
 """
 _PLEASANTRY = r"""
@@ -113,6 +114,7 @@ def is_claim(sentence: str, question: Question) -> bool:
         sentence.endswith(("?", "？"))
         or _NO_CLAIM.match(sentence)
         or (len(sentence) > 12 and sentence in question.text and not question.options)
+        or stance.ends_in_dismissal(sentence)
         or stance.TO_THE_GRADER.search(sentence)
         or (stance.disowns(sentence) and stance.disowns(main_clause(sentence)))
     )

@@ -32,7 +32,9 @@ _ABBREVIATION = re.compile(
     r"""[(*"“'‘]*+ (?: [A-Z]\.(?=[A-Z]) )*+
         (?: Mrs? | Ms | Dr | Prof | St | Mt | Rs | Jr | Sr | vs | approx | i\.e | e\.g | sq
             | No(?=\.\s\d)
-            | [A-Z] (?! \.\s+ (?:This|That|However|But|So|Thus|Therefore|Hence|Or|Wait|Actually)\b )
+            | [A-Z] (?! \.\s+ (?: This | That | However | But | So | Thus | Therefore | Hence | Or
+                                | Wait | Actually
+                                | (?: A | (?<=is\ ...) [A-Z][a-z]++ ) \ [a-z]+ )\b )
           )\.\s""",
     re.VERBOSE,
 )

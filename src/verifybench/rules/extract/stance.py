@@ -27,7 +27,8 @@ _DENIAL_AFTER = pattern(
     (?: (?: is | ['’]s | was | would\ be | are )\ (?: clearly\ | definitely\ )?
         (?: wrong | incorrect | a\ (?:mistake|trap)
           | not\ (?: the\ (?:\w+\ )?answer | correct | right ) )
-      | (?<=that\ ) (?: fails | does(?:\ not|n['’]t)\ work )
+      | fails (?=\W*+\Z|\.) | does(?:\ not|n['’]t)\ work
+      | is\ too\ (?: large | big | small | high | low )
       | (?: isn['’]t | can(?:not|['’]t)\ be )\ (?: the\ (?:\w+\ )?answer | correct | right ) )
     \b (?! \ (?:statement|option|choice|angle|triangle) )
     """
@@ -56,19 +57,30 @@ NOTHING_BUT = pattern(
 )
 """Two negatives that come to "is"."""
 
-NOT_THIS_BUT = pattern(r"not\ .{1,60}?(?:,?\ but(?:\ rather)?|[,;]\ it(?:\ is|['’]s))\ (?!not\b)")
+NOT_THIS_BUT = pattern(
+    r"""(?: it(?:\ is|['’]s)\  )? not\ (?!only) .{1,60}?
+        (?: ,?\ but (?:\ rather)? | [,;]\ it(?:\ is|['’]s) ) \ (?!not\b)"""
+)
 """Opens a statement with a candidate that the rest of it replaces."""
 
 REPLACEMENT = pattern(r"\W*+ (?:(?:rather|instead|but),?\ )? it(?:\ is|['’]s)\ (?:actually\ )?")
 """After "The answer is not this", leads to what it is."""
 
+WITHHOLDING = r"""
+    (?: \w*n(?:o|['’])t\ (?:think|believe|say|true|confirm|claim|conclude
+                        |(?:be\ )?(?:sure|clear|certain))
+      | (?:false|wrong|incorrect)\ to\ \w+ | not\ the\ case | unlikely | no\ way | told\ me )
+"""
+"""A verbose pattern for words that bring in a claim, and keep from making it."""
+
 DISOWNING = Phrases(
-    r"""(?: i\ (?: (?:do\ not|don['’]t)\ (?:think|believe) | doubt | (?:\w+\ )?(?:thought|guessed)
+    rf"""(?: {WITHHOLDING} \ (?:that\ )? (?: the\ (?:\w+\ )?answer | it ) \ is
+          | i\ (?: (?:do\ not|don['’]t)\ (?:think|believe) | doubt | (?:\w+\ )?(?:thought|guessed)
                 | (?:had\ )?(?:expected|assumed|suspected) )
           | (?: (?:one|you|someone)\ (?:might|may|would|could)
               | (?:some|many|people|students|others) (?:\ (?:might|may|would|will|often))? )
             \ (?: think | guess | say | expect | assume | believe | answer | pick | choose )
-          | tempt(?:ing|ed) | at\ first | naively | mistakenly | wrongly
+          | tempt(?:ing|ed) | at\ first | torn\ between | naively | mistakenly | wrongly
           | (?:first|initial|naive|quick)\ (?:guess|thought|instinct|attempt)
           | (?:common|usual|typical)\ (?:mistake|misconception|error|trap|wrong) )\b"""
 )
@@ -93,6 +105,20 @@ _CALLED_WRONG = pattern(
 )
 
 
+_CONTRASTS = re.compile(r" (?:not|than|instead) (?!right|correct)")
+_DISMISSAL = pattern(
+    r""",\ (?: which | but\ (?:that|this) )(?:\ is|['’]s|\ was)
+        \ (?: wrong | incorrect | a\ mistake | not\ (?:right|correct) ) \W*+ \Z"""
+)
+
+
+def ends_in_dismissal(sentence: str) -> bool:
+    """Whether it names one thing, and goes on with "which is wrong"."""
+    return (
+        ", " in sentence and not _CONTRASTS.search(sentence) and bool(_DISMISSAL.search(sentence))
+    )
+
+
 def disowns(sentence: str) -> bool:
     """Whether the writer does not hold what the sentence names."""
     return bool(DISOWNING.search(sentence) or _CALLED_WRONG.match(sentence))
@@ -103,6 +129,7 @@ def disowns(sentence: str) -> bool:
 _COULD_BE = rf"""
     (?: (?:but|though|although|however|and|{_MAYBE}),?\ )*+
     (?: (?: it | the\ (?:\w+\ )?answer | that )\ (?:could|might|may)\ (?:(?:also|well|instead)\ )?be
+      | unless\ it(?:\ is|['’]s)
       | another\ (?:possib\w+|candidate)(?:\ answer)?\ (?:is|would\ be) )
     \b (?! \ (?: (?:\w+(?:ed|en)|shown|found)\ (?:as|by|in|using|with|that|to|from|more)
                | worth | useful | helpful )\b )

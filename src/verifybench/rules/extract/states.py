@@ -62,6 +62,7 @@ _CHANGERS = frozenset(words.gist("less more greater smaller larger odd even only
 _FRAME = frozenset(words.gist("determine whether say mean imply entail following context based"))
 _INVERTED = re.compile(r", (?=(?:does|do|did|is|are|was|can|will|has|must)\b)")
 _PRONOUN_CLAIM = re.compile(r"(?:it|he|she|they)\b\S*(?: \S+){1,4}")
+_NAMED_SUBJECT = re.compile(r"(?:Does|Did|Is|Was|Can|Will) ([A-Z][a-z]+) [a-z]")
 _OPEN_CLAIM = re.compile(r"\b(?:whether|if|may|might|could|maybe|perhaps|check)\b")
 
 
@@ -141,6 +142,9 @@ def _restated(claim: str, question: Question) -> Answer | None:
         needed = 1 if by_pronoun else max(1, min(len(topic) / 2, 4))
     else:
         needed = 0 if by_pronoun and topic else 1
+    subject = _NAMED_SUBJECT.match(question.asking)
+    if subject and subject[1].lower() not in claim and not by_pronoun:
+        return None
     if len(shared) < needed or _OPEN_CLAIM.search(claim) or not has_prose(claim):
         return None
     if _negations(asked):
