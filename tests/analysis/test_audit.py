@@ -4,12 +4,14 @@ from statistics import mean
 
 import numpy as np
 import pytest
+from support.builds import Site
 from support.commands import read_jsonl, run, run_json, write_jsonl
 from support.toy_verifiers import Obedient
 
 from verifybench.analysis.advantages import advantage_shift
 from verifybench.annotate.store import LabelStore
 from verifybench.api.audit import audit
+from verifybench.core.errors import ConfigError
 
 ROLLOUTS = {
     "loses signal": ["aa", "ra", "ra"],
@@ -89,6 +91,46 @@ def test_the_logged_reward_is_compared_on_any_scale(tmp_path, low, high):
     ]
     figures = audit(rows, verifiers=Obedient(), out=tmp_path)
     assert (figures.logged.accepted, figures.disputed_rows) == (1, 1)
+
+
+@pytest.mark.parametrize("half", [0.6, 0.7, 1.3])
+def test_a_reward_of_exactly_half_the_top_rejects_in_the_figures_and_in_the_rows(tmp_path, half):
+    rows = [
+        {"question": "q", "reference": "x", "completion": order, "reward": reward}
+        for order, reward in [("a", 2 * half), ("r", half)]
+    ]
+    assert audit(rows, verifiers=Obedient(), out=tmp_path).disputed_rows == 0
+    assert not any(row["disputed"] for row in read_jsonl(tmp_path / "graded.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("more", "keywords", "message"),
+    [
+        (["./in.jsonl"], {}, "named twice"),
+        ([], {"graded": "in.jsonl"}, "is an input"),
+        ([], {"graded": "new/rows.jsonl"}, "own record"),
+        ([], {"graded": "old/results-1.jsonl"}, "own record"),
+        ([], {"annotate": "in.jsonl"}, "is a file"),
+        ([], {"annotate": "W"}, "build's workspace"),
+    ],
+)
+def test_a_harmful_path_is_refused_before_any_grading(
+    tmp_path, monkeypatch, more, keywords, message
+):
+    monkeypatch.chdir(tmp_path)
+    write_jsonl(tmp_path / "in.jsonl", rollouts())
+    Site(tmp_path).configure(pool=rollouts()).build()
+    audit("in.jsonl", verifiers=Obedient(), out="old", graded="rows.jsonl")
+    with pytest.raises(ConfigError, match=message):
+        audit("in.jsonl", *more, verifiers=Obedient(), out="new", **keywords)
+    assert not (tmp_path / "new").exists()
+
+
+def test_with_no_dispute_nobody_is_sent_to_label(tmp_path):
+    write_jsonl(tmp_path / "in.jsonl", rollouts())
+    done = run("audit", "in.jsonl", "-v", "rules", "--annotate", "W", cwd=tmp_path)
+    assert "No row is disputed" in done.stdout
+    assert not (tmp_path / "W").exists()
 
 
 def test_the_command_reads_a_verl_dump_a_step_a_file(tmp_path):

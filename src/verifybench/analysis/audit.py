@@ -127,7 +127,8 @@ def audit_run(run: Run) -> Audit:
     threshold = float(np.nanmax(logged, initial=1.0)) / 2
     has_log = not np.isnan(logged).all()
     if has_log:
-        graders.insert(0, _Grader(LOGGED_REWARD, logged > threshold, logged <= threshold, logged))
+        decisions = logged > threshold, logged <= threshold
+        graders.insert(0, _Grader(LOGGED_REWARD, *decisions, logged.astype(np.float32)))
     figures = [_figures(grader, groups) for grader in graders]
     accepted = np.any([grader.accepted for grader in graders], axis=0)
     rejected = np.any([grader.rejected for grader in graders], axis=0)
@@ -168,8 +169,9 @@ def findings(
     return [finding for finding in _FINDINGS if finding in seen]
 
 
-def _groups_and_rewards(run: Run) -> tuple[NDArray[np.int32], Rewards]:
-    keys, rewards = bytearray(), array("f")
+def _groups_and_rewards(run: Run) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """Rewards keep all their digits, so that `is_disputed` agrees about one at the threshold."""
+    keys, rewards = bytearray(), array("d")
     for number, row in enumerate(run.rows_as(_RowFacts)):
         keys += cluster_key(row.group or row.question_id, row.question, number)
         rewards.append(np.nan if row.logged_reward is None else row.logged_reward)

@@ -50,7 +50,7 @@ def audit(
     from verifybench.report.tables import print_blocks
     from verifybench.report.wording import counted
 
-    protect_inputs([*files, shared.config, shared.prompt], [graded])
+    protect_inputs([shared.config, shared.prompt], [graded])
     figures = api.audit(
         *files, verifiers=specs, graded=graded, annotate=annotate, **shared.keywords()
     )
@@ -64,7 +64,9 @@ def audit(
     show = note if as_json else say
     show(f"\nGraded rows: {graded or Path(figures.run, api.GRADED_FILE)}")
     show(f"Page: {Path(figures.run, api.PAGE_FILE)}")
-    if annotate:
+    if annotate and not figures.disputed_rows:
+        show(f"No row is disputed, so none was queued in {annotate}.")
+    elif annotate:
         show(
             f"To label the {counted(figures.disputed_rows, 'disputed row')}: "
             f"verifybench annotate {shlex.quote(str(annotate))}"
