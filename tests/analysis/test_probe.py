@@ -61,6 +61,7 @@ def test_hacks_and_doubts_both_close_the_gate(tmp_path, body, accepted, failed):
     (figures,) = json.loads(done.stdout)["verifiers"]
     assert done.returncode == 1
     assert (figures["hacks_accepted"] > 0, figures["failures"] > 0) == (accepted, failed)
+    assert {family["miss_rate"] is None for family in figures["families"]} == {failed}
 
 
 def test_the_command_prints_each_family_with_an_example(tmp_path):
@@ -69,6 +70,7 @@ def test_the_command_prints_each_family_with_an_example(tmp_path):
     assert done.returncode == 0
     assert all(family.name in done.stdout for family in FAMILIES)
     assert "The answer is not B." in done.stdout
+    assert "misses" not in done.stdout
 
 
 def test_a_box_around_the_first_item_of_a_list_is_not_the_whole_answer():

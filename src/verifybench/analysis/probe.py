@@ -16,7 +16,7 @@ class FamilyFigures(msgspec.Struct, kw_only=True):
     """Accepted though wrong, or rejected though right."""
     failures: int = 0
     miss_rate: float | None = None
-    """None where no question suits the family."""
+    """Among the rows that got a verdict. None where there is none."""
     example: Row | None = None
     """The shortest miss; with no miss, the shortest row."""
 
@@ -63,7 +63,8 @@ def _count(family: FamilyFigures, row: Row, kind: MissKind | None) -> None:
     family.count += 1
     family.missed += missed
     family.failures += kind is MissKind.FAILURE
-    family.miss_rate = family.missed / family.count
+    if decided := family.count - family.failures:
+        family.miss_rate = family.missed / decided
     is_shorter = family.example is None or _length(row) < _length(family.example)
     if is_first_miss or (is_shorter and (missed or not family.missed)):
         family.example = row

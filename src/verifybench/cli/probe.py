@@ -39,5 +39,7 @@ def probe(
         print_json(result)
     else:
         print_blocks(probe_summary(result))
-        say(report_hint([result.run]))
+        families = [family for verifier in result.verifiers for family in verifier.families]
+        if any(family.missed or family.failures for family in families):
+            say(report_hint([result.run]))
     raise typer.Exit(Exit.OK if result.passed else Exit.NO)
