@@ -101,6 +101,7 @@ def test_a_pool_that_gives_no_rows_exits_with_1_and_says_why(tmp_path):
     done = run("build", FROM_ROLLOUTS, "--pool", pool, "--model-labelled", cwd=tmp_path)
     assert done.returncode == 1
     assert "4 too few completions" in done.stdout
+    assert "Name `models`" in done.stdout
     assert not list(tmp_path.rglob("benchmark.jsonl"))
 
 

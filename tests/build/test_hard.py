@@ -61,6 +61,7 @@ def test_a_failure_is_no_vote_and_is_tried_again(site, serve):
     [failures] = record(status, "votes").failures
     assert (failures.name, failures.causes) == ("judge:2", {"rejected_request": 1})
     assert "retry" in status.next_step
+    assert "verifybench eval" in status.next_step
     assert "judge:2 failed on 1 row" in site.card()
 
     mended = serve(lambda request: "Final Judgment: No")

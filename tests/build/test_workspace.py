@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from support.builds import rollouts
+from support.builds import rollouts, truthfully
+from support.labelling import label_queue
 
 from verifybench.build.config import load_config
 from verifybench.build.status import status_of
@@ -70,12 +71,19 @@ def test_status_notices_a_changed_configuration_and_an_export_that_is_out_of_dat
     assert (status.benchmark, status.earlier_benchmark) == (None, str(built.benchmark))
 
 
+def test_status_notices_labels_that_came_after_the_export(site):
+    assert "verifybench eval" in site.configure(pool=rollouts(1)).build().next_step
+    label_queue(site.workspace, truthfully)
+    assert "labels have changed" in status_of(site.workspace, site.plan().config).next_step
+    assert "verifybench eval" in site.build().next_step
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ("[standard]\nquestion_per_type = 3", "unknown field `question_per_type`"),
         ("[standard]\nquestions_per_type = 0", ">= 1"),
-        ('[standard]\ntypes = ["numbers"]', "'numbers'"),
+        ('[standard]\ntypes = ["numbers"]', "choice, string, not 'numbers'"),
         ('[standard]\nprelabeller = "rule"', "Did you mean 'rules'"),
         ('[standard]\nprelabeller = "reward:m"', "reward model"),
         ('[standard]\n[hard]\npanel = ["a", "b"]', "either"),

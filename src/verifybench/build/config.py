@@ -1,7 +1,7 @@
 """A build's configuration file. The defaults are the paper's sizes."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
@@ -10,7 +10,7 @@ from verifybench.core.errors import ConfigError
 from verifybench.verifiers.registry import read_toml
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
-TypeName = Literal["numeric", "expression", "choice", "string"]
+_TYPE_NAMES = {kind.name.lower(): kind for kind in AnswerType}
 
 
 class _Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -59,12 +59,16 @@ class StandardSettings(_Table, frozen=True):
     """Type only this many of the pool's questions."""
     candidates_per_type: Count = 2000
     questions_per_type: Count = 250
-    types: tuple[TypeName, ...] = ()
+    types: tuple[str, ...] = ()
     """By default, those that the pool can supply."""
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.types) - _TYPE_NAMES.keys():
+            raise ValueError(f"`types` takes {', '.join(_TYPE_NAMES)}, not '{min(unknown)}'")
 
     @property
     def answer_types(self) -> list[AnswerType]:
-        return [kind for kind in AnswerType if not self.types or kind.name.lower() in self.types]
+        return [kind for name, kind in _TYPE_NAMES.items() if not self.types or name in self.types]
 
 
 class HardSettings(_Table, frozen=True):

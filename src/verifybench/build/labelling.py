@@ -21,6 +21,7 @@ from verifybench.verifiers.prompts import WITH_REFERENCE
 
 JUDGEMENT_TOKENS = 300
 UNSURE = "with an unsure label"
+SETTLED = "of them settled by people"
 
 
 class Judge(Grade, Task[Verdict]):
@@ -103,4 +104,4 @@ def write_selection(stage: Stage, rows: Sequence[Row]) -> None:
     for row in rows:
         write(row)
     stage.counts["rows"] = len(rows)
-    stage.counts["of them settled by people"] = sum(not row.model_labelled for row in rows)
+    stage.counts[SETTLED] = sum(not row.model_labelled for row in rows)

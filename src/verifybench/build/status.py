@@ -9,6 +9,7 @@ from verifybench.annotate.agreement import Agreement
 from verifybench.annotate.store import STORE_FILE, LabelStore, Progress
 from verifybench.build.config import Config
 from verifybench.build.export import BENCHMARK_FILE
+from verifybench.build.labelling import SETTLED
 from verifybench.build.stage import StageRecord
 from verifybench.build.workspace import Manifest, load_manifest
 from verifybench.core.digest import digest_of
@@ -54,18 +55,28 @@ def status_of(folder: Path, config: Config) -> Status:
 
 
 def _next_step(folder: Path, manifest: Manifest, config: Config, labels: Progress | None) -> str:
-    records = manifest.records()
     if not manifest.config:
-        return "Nothing is built here yet. Run the build."
+        return f"Nothing is built in {folder} yet. Run the build, or name its workspace with --out."
     if digest_of(config) != manifest.config:
         return "The configuration has changed. Run the build again."
     if not manifest.finished or labels is None:
         return "The build is still running, or was stopped. The same command resumes it."
-    if any(record.failures for record in records):
-        return "Run the build again to retry the failures. Nothing else is paid for again."
+    step = _after_build(folder, manifest, config, labels)
+    if not any(record.failures for record in manifest.records()):
+        return step
+    retry = "Run the build again to retry the failures. Nothing else is paid for again."
+    # Some rows fail every time, such as those too long for a model, and must not bar the way.
+    return f"{retry} Or go on without them.\n{step}" if _row_count(manifest) else retry
+
+
+def _after_build(folder: Path, manifest: Manifest, config: Config, labels: Progress) -> str:
     if "benchmark" in manifest.reached:
+        if labels.settled != manifest.stages["queue"].counts[SETTLED]:
+            return "People's labels have changed since the export. Run the build again."
         return f"Score verifiers: verifybench eval {shlex.quote(str(folder / BENCHMARK_FILE))}"
-    if not records[-1].counts["rows"]:
+    if not (manifest.stages["pool"].counts["completions"] or config.completions.models):
+        return "The pool has no completions. Name `models` under [completions] to write some."
+    if not _row_count(manifest):
         return "No rows qualify, so there is nothing to label or export. Add to the pool."
     if labels.remaining:
         return (
@@ -73,3 +84,7 @@ def _next_step(folder: Path, manifest: Manifest, config: Config, labels: Progres
             "Then run the build again. To export without people, add --model-labelled."
         )
     return "Every queued row is settled. Run the build again, to export or to queue more."
+
+
+def _row_count(manifest: Manifest) -> int:
+    return manifest.records()[-1].counts["rows"]
