@@ -56,6 +56,17 @@ def test_a_batch_keeps_its_order(server):
     assert batch(server, []) == []
 
 
+def test_a_misnamed_field_is_refused_but_a_trainer_may_send_more(server):
+    for path, body, name in [
+        ("/verify", {"prompt": "Pick one.", "reference": "A", "completion": "A"}, "prompt"),
+        ("/verify/batch", {"cases": [RIGHT], "opened_thinking": True}, "opened_thinking"),
+    ]:
+        response = server.post(path, body)
+        assert response.status_code == 422
+        assert f"`{name}`" in response.json()["detail"]
+    assert server.post("/slime", {"response": "4", "label": "4", "index": 0}).json() == 1
+
+
 def test_numbers_keep_their_digits(server):
     digits = "7" * 5000 + ".10"
     body = f'{{"reference": {digits}, "completion": "\\\\boxed{{{digits}}}"}}'

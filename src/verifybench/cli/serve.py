@@ -29,7 +29,9 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any address but loopback needs a token.")
     ] = LOOPBACK,
-    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8642,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 8642,
     token_file: Annotated[
         Path | None,
         typer.Option(

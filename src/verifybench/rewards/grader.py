@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import math
 import os
 import threading
 from collections.abc import Mapping, Sequence
@@ -10,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from functools import cache
 from multiprocessing.util import Finalize
-from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Unpack
 
 import msgspec
 
@@ -23,33 +21,19 @@ from verifybench.core.verdict import Verdict
 from verifybench.core.verifier import Verifier
 from verifybench.rewards.outcome import Outcome
 from verifybench.rewards.rollout import CLOSE_THINKING, OPEN_THINKING, Rollout
-from verifybench.verifiers.registry import load_verifier
-
-Fallback = float | Literal["skip", "raise"]
+from verifybench.rewards.settings import (
+    Fallback,
+    Settings,
+    check_names,
+    load_deciding,
+    read_fallback,
+)
 
 _log = logging.getLogger("verifybench")
 _BEFORE_QUEUES_CLOSE = 100
 _UNFINISHED = Verdict(
     False, reason=Reason.NO_ANSWER, detail="The prompt opened <think>, and it was never closed."
 )
-
-
-class Settings(TypedDict, total=False):
-    """What every adapter takes beside its verifier. Other settings go in the TOML file."""
-
-    config: str | Path | None
-    fallback: Fallback | None
-    opened_thinking: bool
-    base_url: str | None
-    timeout: float | None
-    concurrency: int | None
-    workers: int | None
-    max_tokens: int | None
-    retries: int | None
-    cache: str | Path | bool | None
-
-
-SETTING_NAMES = ("verifier", *Settings.__annotations__)
 
 
 @cache
@@ -93,17 +77,14 @@ class Grader:
         **settings: Unpack[Settings],
     ) -> None:
         options: dict[str, Any] = dict(settings)
-        if unknown := options.keys() - SETTING_NAMES:
-            raise ConfigError(
-                f"There is no setting '{min(unknown)}'. "
-                f"The settings are: {', '.join(SETTING_NAMES)}."
-            )
-        self.fallback = _read_fallback(options.pop("fallback", None), usually, can_skip)
+        check_names(options)
+        self.fallback = read_fallback(options.pop("fallback", None), usually, can_skip)
         self.opened_thinking = options.pop("opened_thinking", False)
         if not isinstance(self.opened_thinking, bool):
             raise ConfigError(f"opened_thinking is true or false, not {self.opened_thinking!r}.")
         # Training seldom repeats a completion, so a reply cache would do little but grow.
-        self.verifier = _load(verifier, options | {"cache": options.get("cache") or False})
+        options["cache"] = options.get("cache") or False
+        self.verifier = load_deciding(verifier, options)
         self._sessions = {os.getpid(): _Session(self.verifier, owned=isinstance(verifier, str))}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -196,28 +177,3 @@ def shared_grader(settings: Mapping[str, Any], can_skip: bool = False) -> Grader
     """One grader for equal settings, for trainers that pass them again with every call."""
     key = (msgspec.json.encode(dict(settings), enc_hook=repr, order="sorted"), can_skip)
     return _shared.get(key) or _shared.setdefault(key, Grader("raise", can_skip, **settings))
-
-
-def _load(wanted: str | Verifier, options: Mapping[str, Any]) -> Verifier:
-    if not isinstance(wanted, str | Verifier):
-        raise ConfigError(f"The verifier is a spec, such as 'rules', not {wanted!r:.80}.")
-    verifier = load_verifier(wanted, **options) if isinstance(wanted, str) else wanted
-    if verifier.pairwise:
-        raise ConfigError(
-            f"'{verifier.name}' is a reward model: it ranks completions, and does not say which "
-            "are correct. Give it to the trainer as a reward model, or name a verifier here."
-        )
-    return verifier
-
-
-def _read_fallback(value: Any, usually: Fallback, can_skip: bool) -> Fallback:
-    if value is None:
-        return usually
-    if value == "raise":
-        return "raise"
-    if value == "skip" and can_skip:
-        return "skip"
-    if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
-        return float(value)
-    words = ", 'skip' or 'raise'" if can_skip else " or 'raise', as no rollout can be skipped here"
-    raise ConfigError(f"The fallback can't be {value!r}. It is a finite number{words}.")

@@ -5,9 +5,10 @@ from typing import Unpack
 
 from verifybench.core.errors import require_extra
 from verifybench.core.failure import FailureError
-from verifybench.rewards.grader import Grader, Settings
+from verifybench.rewards.grader import Grader
 from verifybench.rewards.outcome import Outcome
 from verifybench.rewards.rollout import Rollout
+from verifybench.rewards.settings import Settings
 
 require_extra("inspect", "inspect_ai", "The Inspect scorer")
 

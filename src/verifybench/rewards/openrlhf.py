@@ -5,9 +5,10 @@ from typing import Any, Unpack
 
 from verifybench.core.errors import DataError
 from verifybench.core.verifier import Verifier
-from verifybench.rewards.grader import Grader, Settings
+from verifybench.rewards.grader import Grader
 from verifybench.rewards.outcome import Outcome
 from verifybench.rewards.rollout import Rollout
+from verifybench.rewards.settings import Settings
 
 
 class Reward:

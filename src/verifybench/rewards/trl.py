@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from verifybench.core.errors import DataError
 from verifybench.core.verifier import Verifier
-from verifybench.rewards.grader import Grader, Settings
+from verifybench.rewards.grader import Grader
 from verifybench.rewards.outcome import Outcome
 from verifybench.rewards.rollout import (
     CLOSE_THINKING,
@@ -17,6 +17,7 @@ from verifybench.rewards.rollout import (
     read_reference,
     reference_names,
 )
+from verifybench.rewards.settings import Settings
 
 _LogColumn = Callable[[str, list[Any]], None]
 

@@ -4,13 +4,12 @@ reward.custom_reward_function.path=pkg://verifybench.rewards.verl
 +reward.custom_reward_function.reward_kwargs.verifier=SPEC
 """
 
-import difflib
 from collections.abc import Mapping
 from typing import Any
 
-from verifybench.core.errors import ConfigError
-from verifybench.rewards.grader import SETTING_NAMES, shared_grader, warn_once
+from verifybench.rewards.grader import shared_grader, warn_once
 from verifybench.rewards.rollout import Rollout, find_prompt
+from verifybench.rewards.settings import KNOWN_SETTINGS, SETTING_NAMES, meant_setting
 
 _VERL_KEYWORDS = {"reward_router_address", "reward_model_tokenizer"}
 
@@ -26,11 +25,13 @@ def compute_score(
 
     verl stacks each key's values into an array, so all are numbers and none is ever left out.
     """
-    settings = {name: keywords.pop(name) for name in SETTING_NAMES if name in keywords}
+    settings = {}
     for name in keywords.keys() - _VERL_KEYWORDS:
-        if close := difflib.get_close_matches(name, SETTING_NAMES, n=1, cutoff=0.8):
-            raise ConfigError(f"There is no setting '{name}'. Did you mean '{close[0]}'?")
-        warn_once(f"'{name}' is ignored. The settings are: {', '.join(SETTING_NAMES)}.")
+        # The grader refuses a misspelt setting. Any other name may be a later verl's own.
+        if name in SETTING_NAMES or meant_setting(name):
+            settings[name] = keywords[name]
+        else:
+            warn_once(f"'{name}' is ignored. {KNOWN_SETTINGS}")
     rollout = Rollout(find_prompt(extra_info or {}), solution_str, ground_truth)
     (outcome,) = shared_grader(settings).grade([rollout])
     assert outcome.reward is not None

@@ -25,7 +25,7 @@ _REFUSALS = {
     "400": "The body is not JSON.",
     "401": "The token is missing or wrong.",
     "413": "The body or the batch is over its limit.",
-    "422": "A field is missing or can't be read.",
+    "422": "A field is missing, unknown or can't be read.",
     "429": "The server is full. Try again after `Retry-After` seconds.",
     "502": "The verifier failed on a rollout.",
     "503": "The verifier can't grade at all, or the request took too long.",

@@ -40,7 +40,8 @@ class Body(Struct, kw_only=True):
         raise NotImplementedError
 
 
-class Case(Body, kw_only=True):
+# A misnamed `question` or `opened_thinking` would otherwise change rewards unseen.
+class Case(Body, kw_only=True, forbid_unknown_fields=True):
     """One completion to grade."""
 
     question: _Prompt = None
@@ -56,7 +57,7 @@ class Case(Body, kw_only=True):
         return [Rollout(self.question, self.completion, self.reference, opened_thinking=opened)]
 
 
-class Batch(Body):
+class Batch(Body, forbid_unknown_fields=True):
     """Several completions to grade."""
 
     cases: list[Case]
