@@ -8,7 +8,7 @@ _MAX_LENGTH = 400
 # Most answers have no word, so one quick search spares them the whole table.
 _MAY_HOLD_ONE = re.compile(
     r"(?<![\\a-zA-Z])[A-Za-z][a-z]|\d ?(?:[|∣∤R']|\\n?mid|\\not)|\{ ?R"
-    r"|\$[\d.]+[kKMB]|^\W*(?:[A-ElL]_|[A-Za-z1][).:])|\{[A-Z]:|\{ ?\(?[A-Ea1]\)|\.[ag]\b"
+    r"|[$£€][\d.]+[kKmMBb]|^\W*(?:[A-ElL]_|[A-Za-z1][).:])|\{[A-Z]:|\{ ?\(?[A-Ea1]\)|\.[ag]\b"
 )
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
 _LAYOUT = re.compile(r"(?:\\q?quad|(?<!\\)\\[ ,;()]|(?<!\\)\$|\s)+")
@@ -21,6 +21,7 @@ _SIZE = r"(\d+(?:\.\d+)?(?: ?[a-z]{1,12})??)"
 _SUBJECT = r"^(?:[Tt]he (?:[a-z]+ ){1,2}|[Ii]t )is (?:always )?"
 _PERMUTATIONS = r"(?:all )?(?:its |their )?permutations?(?: thereof)?"
 _ROTATIONS = r"(?:all )?(?:its |their )?cyclic (?:permutations?|shifts?|variants?)(?: thereof)?"
+_SCALES = (("[kK]", "thousand"), ("[mM]", "million"), ("(?:B|bn)", "billion"))
 _ROOT = r"(?<![^ ,=])(-?\d+)"
 _INTEGER_TERM = r"(\(?[a-z]{1,2}(?: ?[-+] ?\w)?\)?)"
 _CHANGE = (
@@ -79,10 +80,10 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     "R": [(r"^(\d+) ?R ?(\d+)$", r"(\1, \2)")],
     "remainder": [(r"^(\d+),? (?:with )?(?:a )?remainder (?:of )?(\d+)$", r"(\1, \2)")],
     "'": [(r"""^(\d+)' ?(\d+) ?(?:''|")$""", r"\1 ft \2 in")],
-    "\\$": [
-        (rf"^(\\\$[\d.]+){letter}$", rf"\1 {scale}")
-        for letter, scale in (("[kK]", "thousand"), ("M", "million"), ("B", "billion"))
-    ],
+    **{
+        sign: [(rf"^({re.escape(sign)}[\d.]+){short}$", rf"\1 {word}") for short, word in _SCALES]
+        for sign in ("\\$", "£", "€")
+    },
     "factor": [(r"(?i)^(?:by )?a factor of ", "")],
     "fold": [(r"^(\w+?)-?fold$", r"\1")],
     "wice": [(r"^[Tt]wice(?: as [a-z]+)?$", "2")],

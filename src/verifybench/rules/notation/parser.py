@@ -1,5 +1,8 @@
 r"""A recursive-descent parser for answers in LaTeX, plain text, Python style and Unicode.
 
+Before it, spelling.py and idioms.py rewrite habits and set phrases as plain notation, and lexer.py
+drops layout and fonts.
+
 The grammar, from the loosest binding to the tightest, beside the module that holds each rule.
 `{x}` repeats x, `[x]` may be left out, and a quoted sign stands for all its spellings in
 vocabulary.py.
@@ -7,7 +10,9 @@ vocabulary.py.
     parser.py
       listing   = group {("or" | ";") group}
       group     = item {("," | "and" | "\\") item}
-      item      = [label] relation {"implies" relation} {remark}
+      item      = [label] (relation {"implies" relation} | range) {remark}
+                | ("for" | "∃") condition [","] relation
+      range     = ("between" | "from") measure ("and" | "to") measure
       label     = word {word} (":" | "=" | "is") | "(" letter ")"
       remark    = [","] "for" condition | "(" ["for"] condition ")" | "(" words ")"
       condition = declaration | relation {("," | "and" | "or") relation}

@@ -3,7 +3,8 @@
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.arrays import compare_arrays, compare_ratios
 from verifybench.rules.compare.maths.asked import compare_as_asked
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.lists import compare_in_order, compare_several
 from verifybench.rules.compare.maths.measures import compare_measures
 from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, doubted

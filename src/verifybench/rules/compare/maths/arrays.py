@@ -1,7 +1,8 @@
 """Values in a fixed order: tuples, vectors, matrices and ratios."""
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.lists import Compare, compare_in_order
 from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of
@@ -71,6 +72,8 @@ def compare_ratios(expected: Node, given: Node, context: Context, compare: Compa
     as_written = compare_in_order(expected.args, given.args, context, compare)
     if as_written.equal or len(expected.args) != len(given.args) or context.asks(Cue.TIME_OF_DAY):
         return as_written
+    if len(expected.args) == 2 and expected.args[1] == integer(1):  # 1.33 : 1 may be rounded
+        return compare(expected.args[0], Node("div", given.args), context)
     ours, theirs = (
         [Node("div", (part, Node("add", s.args))) for part in s.args] for s in (expected, given)
     )

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.lists import Compare
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.shapes import is_equation, is_inequality, is_name
 from verifybench.rules.notation.parser import UNNAMED
-from verifybench.rules.notation.tree import Node, integer, variables
+from verifybench.rules.notation.tree import Node, integer
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 # For each bound, the cue that lets a reference state it for its end, and that for an answer.
@@ -61,11 +62,7 @@ def _of_relation(node: Node, other: Node, context: Context, *, is_given: bool) -
     elif other.op in ("brackets", "union"):
         # "1 < x + y < 3" for the range of x + y.
         subject = node.args[len(signs) - 1]
-        if (
-            subject.args
-            and is_inequality(node)
-            and (len(variables(subject)) > 1 or subject in context.expressions())
-        ):
+        if subject.args and is_inequality(node) and subject in context.expressions():
             sides = [UNNAMED if side == subject else side for side in node.args]
             yield node._replace(args=tuple(sides))
     elif node.text == "=":

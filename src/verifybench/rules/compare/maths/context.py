@@ -1,9 +1,9 @@
 """What one comparison knows besides the two trees: the question, the seed and the budget."""
 
 import re
-from enum import Enum
 from itertools import islice
 
+from verifybench.rules.compare.maths.cues import OF_THE_REQUEST, PATTERNS, Cue
 from verifybench.rules.limits import Budget
 from verifybench.rules.notation import read
 from verifybench.rules.notation.number_words import CARDINALS
@@ -14,88 +14,6 @@ from verifybench.rules.notation.words import is_product
 from verifybench.rules.question import Question
 
 _QUESTION_TAIL = 3_000
-
-
-class Cue(Enum):
-    """Wording of a question that changes how answers compare, in lower case."""
-
-    PERCENTAGE = r"(?<!\d )per ?cent|(?<![\d\\$ ])[\\$ ]{0,3}%|百分"
-    RATE = r"\brate\b|yield|efficien|error|concentration|purity|margin|discount|increase|decrease"
-    RATIO = r"\bratio\b|\bodds\b|proportion|比"
-    EXACT = r"\bexact(?:ly)? (?:value|form|answer)|simplest radical form"
-    LOWEST_TERMS = r"lowest terms|(?:simplest|reduced) (?:form|ratio)|(?:simplify|reduce) the fra"
-    FACTORED = (
-        r"(?:^|[.:] |\n)(?:completely |fully )?factor(?:i[sz]e)?\b(?! of)|factored form"
-        r"|prime factori[sz]ation of \W*[\d,]+\W*$|因式分解|分解因式"
-    )
-    EXPANDED = r"(?:^|[.:] |\n)(?:expand|multiply out)\b|expanded form"
-    WORK = r"simplif|comput|calculat|evaluat|expand|factor|solve|what is|value of|rationali|express"
-    ORDER = (
-        r"(?:increasing|decreasing|ascending|descending|correct) order"
-        r"|in (?:that |this )?order\W*$|est to (?:the )?(?:least|small|great|large|low|high)"
-        r"|least to (?:the )?(?:great|most)|\bsort\b|\bordered (?:pair|triple)\b|respectively\W*$"
-        r"|(?:first|next|last) \w+ (?:terms|numbers|digits)[^.?]*\W*$"
-        r"|\bcoordinates of the (?:point|vertex|center|centre|midpoint)\b"
-    )
-    SOLUTIONS = (
-        r"\ball\b|solutions|solve|roots|zero|values|possible|factor|divisors|which|angles|sides"
-    )
-    DIMENSIONS = r"dimensions"
-    WHOLE_NUMBERS = (
-        r"(?:all|which|what) (?:the )?(?:positive )?(?:integers?|natural)|integer (?:val|sol)"
-    )
-    INTEGERS = r"integer|natural|whole|\bmathbb\W*[nz]\b|\bprimes?\b|divi[ds]|(?<![\\\w])n\b"
-    NATURAL_NUMBERS = r"positive integer|natural|\bmathbb\W*n\b|how many|number of"
-    REALS = r"\breal\b|\brange\b"
-    REMAINDER = r"mod|remainder|congruen|residue"
-    PRIMES = r"(?:all|which|what) (?:the )?primes?\b"
-    ROOTS = r"^(?!.*multiplicit).*(?:solve|solutions|roots|zeros)"
-    WHICH_NUMBERS = r"\ball\b|\bwhich\b|\bvalues\b|what (?:\w+ )?(?:integers|numbers)"
-    ARRANGEMENT = r"order|arrange|\bsort|\brank|compare"
-    LARGER = r"which.{0,30}(?:larger|greater|bigger)"
-    SMALLER = r"which.{0,30}(?:smaller|less)"
-    POINTS = r"coordinates of|\bpairs?\b"
-    DIGIT_STRING = r"string|\bcode\b|\bbits?\b|password"
-    MONOTONY = (
-        r"(?:creasing|monotonic(?:ity)?) intervals?|intervals? of (?:monoton|increas|decreas)"
-        r"|(?:(?:which|what|the) intervals?|intervals? (?:where|[io]n which))[^.?]{0,80}creas"
-    )
-    PARAMETER = r"range of|values? of"
-    GAPS = r"ln|lo?g|frac|/|sqrt|√|tan|cot|\^\{?-"
-    LEAST = r"\bleast\b|minim|smallest|fewest"
-    MOST = r"\bmost\b|maxim|largest|greatest"
-    AT_LEAST = r"at least how|how [^,.?]*at least\W*$"
-    AT_MOST = r"at most how|how [^,.?]*at most\W*$"
-    COUNT = r"how many|number of"
-    SET = r"\bsets?\b|subsets?\b"
-    EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equation|quadratic|polynomial)"
-    ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
-    VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
-    INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
-    POSITIVE = (
-        r"positive|> ?0|length|radius|\bside|\bedge|\barea\b|volume|height|distance|\bmass\b"
-        r"|speed|velocity|triangle|frequency|energy"
-    )
-    TRIGONOMETRY = r"sin|cos|tan|cot|period"
-    TIME_OF_DAY = r"what time|\bclock\b|\d ?[ap]\.?m\b|\d:\d\d\b"
-    OTHER_BASE = r"\bbase\b|binary|octal|hexadecimal|ternary|\d_\{?\d"
-
-
-_PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
-_OF_THE_REQUEST = (
-    Cue.PERCENTAGE,
-    Cue.RATE,
-    Cue.RATIO,
-    Cue.INTERVAL,
-    Cue.DIMENSIONS,
-    Cue.WHOLE_NUMBERS,
-    Cue.POINTS,
-    Cue.MONOTONY,
-    Cue.LEAST,
-    Cue.MOST,
-    Cue.COUNT,
-    Cue.REALS,
-)
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[α-ωΑ-Ω]")
 _NOT_A_VARIABLE = re.compile(
     r"(?<![\w$\\])[aAI] (?!and\b|or\b|is\b)(?=[a-z]{3})|'s\b|\b[ie]\.[eg]\."
@@ -122,6 +40,15 @@ _NAMED_PLACES = {
     "thousandth": 3,
     "ten-thousandth": 4,
 }
+_FINDS_ALL = re.compile(r"(?i)(?:find|determine) all")
+_LETTER = (
+    r"(?<![\w\\])(?P<name>[a-zA-Z])\b(?<!\ba(?= [a-z]{2}))"
+    r"(?:[\s$,(\\]{0,4}(?P<sign>>=?|≥|ge(?:q(?:slant)?)?) ?(?P<bound>\d)\b)?"
+)
+_WHOLE_LETTERS = (
+    re.compile(rf"(?P<positive>positive )?integers?[\s$\\(]{{1,5}}{_LETTER}"),
+    re.compile(rf"{_LETTER}[\s$\\)]{{1,5}}(?:is|be) an? (?P<positive>positive )?integer"),
+)
 _AMOUNT = re.compile(r"\d[ $]{1,2}(?!in\b)([A-Za-z]{2,}|m\b)|\$(?=\d[\d.,]*+[ ?])")
 _ASKS_UNIT = re.compile(
     r"\b(?:[Hh]ow many(?: more| fewer| total)?|number of|nearest"
@@ -163,8 +90,8 @@ class Context:
 
     def asks(self, cue: Cue) -> bool:
         self.budget.spend(len(self.question) // 100)
-        text = self.request.lower() if cue in _OF_THE_REQUEST else self.lowered
-        return _PATTERNS[cue].search(text) is not None
+        text = self.request.lower() if cue in OF_THE_REQUEST else self.lowered
+        return PATTERNS[cue].search(text) is not None
 
     def uses(self, variable: str) -> bool:
         """Whether the question has this variable, subscripts aside."""
@@ -176,6 +103,25 @@ class Context:
                 elif len(run) == 1 or (run[0] != "\\" and is_product(run)):
                     self._variables.update(run)
         return variable.partition("_")[0] in self._variables
+
+    def gives(self, variable: str) -> bool:
+        """Whether the question fixes it. In "Find all f with f(a) = ..." it does not fix a."""
+        found = _FINDS_ALL.search(self.question)
+        return self.uses(variable) and (
+            found is None or Context(self.question[: found.start()], "").uses(variable)
+        )
+
+    def whole_letters(self) -> dict[str, int | None]:
+        """The letters that the question says are integers, each with its least value if any."""
+        self.budget.spend(len(self.question) // 100)
+        letters: dict[str, int | None] = {}
+        for pattern in _WHOLE_LETTERS if "integer" in self.lowered else ():
+            for found in pattern.finditer(self.question):
+                least = 1 if found["positive"] else None
+                if found["bound"]:
+                    least = int(found["bound"]) + (found["sign"] == ">")
+                letters[found["name"]] = least
+        return letters
 
     def expressions(self) -> list[Node]:
         """The last few expressions and equations in the question."""

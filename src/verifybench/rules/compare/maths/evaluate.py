@@ -29,7 +29,7 @@ SIGNS_THAT_HOLD = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,)
 
 _SURE_BITS = 96
 _SHORT = 20
-_TERMS_TRIED = (ZERO, fmpq(5), fmpq(8), fmpq(19))
+_TERMS_TRIED = (ZERO, fmpq(5), fmpq(8))
 _PLACES_TRIED = (fmpq(13, 97), fmpq(71, 89))
 _TEN = fmpz(10)
 _USUAL_CONSTANTS = {

@@ -1,22 +1,25 @@
 """Answers with a free choice in them: a period kπ, or an arbitrary constant C."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from flint import fmpq
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.answers import compare
 from verifybench.rules.compare.maths.balls import UndefinedError, magnitude, may_be_zero, midpoint
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.evaluate import settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.shapes import (
     as_assignment,
+    as_sequence,
     is_congruence,
     is_equation,
     is_variable,
+    name_of,
     named,
 )
 from verifybench.rules.compare.maths.tidy import Answer, members
@@ -37,6 +40,7 @@ _USUAL_CONSTANTS = frozenset("CcK")
 _OTHER_CONSTANTS = frozenset([*"ABDabdkmnst", "alpha", "beta", "lambda", "mu"])
 _MAX_CONSTANTS = 3
 _MAX_LETTERS = 4
+_SHIFTS = (0, 1, -1, 2, -2)
 _MAX_CYCLE = 24
 _TURNS = symbol("the number of turns")
 _SOMEWHERE = Node("div", (integer(7), integer(11)))
@@ -199,23 +203,46 @@ def _is_constant(name: str, context: Context, kinds: frozenset[str]) -> bool:
     return name.partition("_")[0] in kinds and not context.uses(name)
 
 
+def _are_points(tree: Node) -> bool:
+    """Whether it is tuples, or the values of several unknowns."""
+    items = members(tree)
+    return all(item.op == "brackets" for item in items) or len({*map(name_of, items)} - {""}) > 1
+
+
+def _free_letters(tree: Node, context: Context) -> set[str]:
+    """The letters in a family of functions or of tuples that the question does not fix."""
+    functions = [part for part in walk(tree) if part.op == "function"]
+    if not functions and not all(item.op == "brackets" for item in members(tree)):
+        return set()
+    values = [_value(part) for item in members(tree) for part in as_sequence(item) or (item,)]
+    names = set().union(*map(variables, values)).difference(*map(variables, functions))
+    return {name for name in names if context.question and not context.gives(name)}
+
+
 def _renamings(
     expected: Answer, given: Answer, context: Context
 ) -> Iterator[tuple[dict[str, Node], bool]]:
     """Ways to give the answer's arbitrary constants the reference's names, and if each is safe."""
     declared = expected.declared.keys() | given.declared.keys()
     kinds = _USUAL_CONSTANTS | _OTHER_CONSTANTS
-    ours, theirs = variables(expected.tree), variables(given.tree)
     wanted, offered = (
-        sorted(name for name in side if _is_constant(name, context, kinds))
-        for side in (ours, theirs)
+        sorted(
+            _free_letters(side, context)
+            | {name for name in variables(side) if _is_constant(name, context, kinds)}
+        )
+        for side in (expected.tree, given.tree)
     )
     if not 0 < len(wanted) == len(offered) <= _MAX_CONSTANTS:
         return
-    is_usual = len(ours) > len(wanted) and any(
+    is_usual = len(variables(expected.tree)) > len(wanted) and any(
         all(name[0] in _USUAL_CONSTANTS for name in side) for side in (wanted, offered)
     )
     is_safe = is_usual or declared >= set(wanted) or declared >= set(offered)
+    if len(wanted) == 1 and _are_points(expected.tree) and context.asks(Cue.ALL_INTEGERS):
+        # The counting may start elsewhere, or run the other way.
+        for step, shift in product((1, -1), _SHIFTS):
+            counter = Node("mul", (integer(step), symbol(wanted[0])))
+            yield {offered[0]: Node("add", (counter, integer(shift)))}, False
     if not is_safe and (not context.question or wanted == offered):
         return
     for order in permutations(wanted):

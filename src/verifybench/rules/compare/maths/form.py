@@ -6,7 +6,8 @@ from math import gcd
 
 from verifybench.core.reason import Reason
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.outcomes import differ
 from verifybench.rules.notation.tree import Node, variables, walk
 

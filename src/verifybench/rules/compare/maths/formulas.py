@@ -4,14 +4,15 @@ from collections import Counter
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.balls import UndefinedError, may_be_zero, sign
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.evaluate import Evaluator, Point, infinity, settle
 from verifybench.rules.compare.maths.normal_form import are_rearranged
 from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, SAME_VALUE, doubted
 from verifybench.rules.compare.maths.sampling import (
-    is_smooth_but_for_roots,
     physical_samples,
     samples,
+    turns_on_signs,
 )
 from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
 from verifybench.rules.limits import OverLimitError
@@ -128,8 +129,7 @@ def _has_value(node: Node, point: Point, context: Context) -> bool:
 
 def _differing(gap: Node, names: set[str], context: Context) -> Comparison:
     """a√3 is √(3a²) for a length, but nothing makes |x| equal to x."""
-    roots = [part for part in walk(gap) if part.text == "root" and variables(part)]
-    if not roots or not is_smooth_but_for_roots(gap):
+    if not turns_on_signs(gap):
         return _OTHER_FORMULA
     agreements = 0
     for point in physical_samples(gap, names, context.seed):

@@ -3,15 +3,15 @@
 "All odd n > 1", "n = 2k + 1, k ≥ 1" and "3, 5, 7, ..." are one set.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from flint import fmpq, fmpz
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.balls import UndefinedError
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.evaluate import Evaluator
 from verifybench.rules.compare.maths.series import small_integer
 from verifybench.rules.compare.maths.shapes import is_congruence, is_variable
@@ -25,9 +25,6 @@ _LEAST_REACH = 40
 _LARGEST_MODULUS = 8
 _SAME = agree("the same integers, as far as they were tried", certain=False)
 _REALS = Node("domain", (), "R")
-_LOWER_BOUND = re.compile(
-    r"(?:integers?|numbers?)[\s$\\(]+[a-z][\s$,(\\]*(>(?!=)|>=|≥|ge(?:q(?:slant)?)?) ?(\d)\b"
-)
 _DOMAINS = {
     "Z": lambda n: True,
     "N": lambda n: n >= 0,
@@ -107,14 +104,14 @@ def _is_whole(tree: Node) -> bool:
 
 def _least(context: Context, otherwise: int) -> int:
     """The least integer that the question allows."""
-    if found := _LOWER_BOUND.search(context.lowered):
-        return int(found[2]) + (found[1] == ">")
+    if len(bounds := list(context.whole_letters().values())) == 1 and bounds[0] is not None:
+        return bounds[0]
     return 1 if not context.question or context.asks(Cue.NATURAL_NUMBERS) else otherwise
 
 
 def _clauses(node: Node) -> Iterator[Node]:
     if node.op in ("list", "set", "qualified", "builder", "union"):
-        for part in with_shared_modulus([*node.args]) if len(node.args) > 1 else node.args:
+        for part in with_shared_modulus([*node.args]):
             yield from _clauses(part)
     else:
         yield from sign_choices(node, linked=False)
@@ -138,6 +135,7 @@ class _Description:
         self.limits = [
             c for c in clauses if c.op == "relation" and variables(c) == counters != set()
         ]
+        context.budget.spend(len(clauses) ** 2)
         if "_" in self.subject or not clauses:
             raise _NotIntegersError
         self.is_endless = bool(counters) or any(c.op == "ellipsis" for c in clauses)
@@ -151,7 +149,10 @@ class _Description:
         return found - {frozenset()}
 
     def _members(self, start: int | None) -> Members:
-        return frozenset().union(*(self._group(group, start) for group in self.groups))
+        groups = [self._group(group, start) for group in self.groups]
+        if any(len(one) == 1 and one < other for one, other in permutations(groups, 2)):
+            raise _NotIntegersError  # A value that adds nothing is a second guess.
+        return frozenset().union(*groups)
 
     def _group(self, clauses: list[Node], start: int | None) -> Members:
         """Values and formulas add members; conditions narrow the formulas, or all integers."""
@@ -163,6 +164,7 @@ class _Description:
                 continue
             if clause.op == "ellipsis" and clause is clauses[-1]:
                 families.append(self._continued(values))
+                values = []
             elif not self._is_about_subject(clause):
                 conditions.append(self._satisfying(clause, start))
             elif (number := small_integer(value)) is not None:
@@ -176,7 +178,9 @@ class _Description:
             found = condition if found is None else found & condition
         if conditions and not found:
             found = frozenset().union(*conditions) if not families else None
-        if found is None or any(number not in self.universe for number in values):
+        if found is None or any(
+            number not in self.universe or number in found for number in values
+        ):
             raise _NotIntegersError
         return found.union(values)
 

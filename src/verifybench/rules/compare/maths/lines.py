@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.shapes import is_equation, is_variable, name_of
 from verifybench.rules.compare.outcomes import agree
@@ -30,7 +31,14 @@ def compare_lines(expected: Node, given: Node, context: Context) -> Comparison |
     # Among integers, (2t, 2t) would skip every other point.
     if context.asks(Cue.INTEGERS) and not any(map(is_variable, moving.values())):
         return None
-    if not all(_is_linear(part, context) for part in (*chain.args, *moving.values())):
+    free = [name for name in names if is_variable(moving[name])]
+    # A curve in the plane will do as well, if one coordinate is free and settles the other.
+    lines = (
+        [substitute(difference(*chain.args), {free[0]: integer(7)})]
+        if free and len(names) == 2
+        else [*chain.args, *moving.values()]
+    )
+    if not all(_is_linear(line, context) for line in lines):
         return None
     sides = [substitute(side, moving) for side in chain.args]
     if all(compare_exactly(a, b, context).equal for a, b in pairwise(sides)):

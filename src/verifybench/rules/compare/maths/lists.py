@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.balls import UndefinedError, sign
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.evaluate import settle
 from verifybench.rules.compare.maths.measures import as_measure
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
@@ -109,12 +111,15 @@ def _asks_for_solutions(context: Context) -> bool:
 
 
 def _spread(node: Node, other: Node) -> list[Node]:
-    """The members, with `x = y = 1` as two where the other side names both."""
-    items = []
+    """The members, with `x = y = 1` as two where the other side names both, and groups undone."""
+    items: list[Node] = []
+    is_flat = all(item.op not in ("list", "brackets", "set") for item in members(other))
     for item in members(node):
         assignment = as_assignment(item)
         if assignment and len(assignment.names) > 1 and len(members(other)) != len(members(node)):
             items += [named(name, assignment.values[-1]) for name in assignment.names]
+        elif item.op == "list" and is_flat and not variables(item):
+            items += item.args
         else:
             items.append(item)
     return items
@@ -271,7 +276,7 @@ def _distinct_names(items: Sequence[Node]) -> list[str]:
 
 
 def _in_asked_order(items: list[Node], context: Context) -> list[Node]:
-    """Named values in the order that the question names them, or else that of the alphabet."""
+    """Named values in the order that the question names them, or as a, b, c follow each other."""
     names = _distinct_names(items)
     if not names:
         return items
@@ -280,5 +285,6 @@ def _in_asked_order(items: list[Node], context: Context) -> list[Node]:
     for run in reversed(runs):
         if sorted(order := re.findall(rf"(?<!\w){one}", run)) == sorted(names):
             return [items[names.index(name)] for name in order]
-    is_plain = all(len(name.partition("_")[0]) == 1 for name in names)
-    return [items[names.index(name)] for name in sorted(names)] if is_plain else items
+    letters = "".join(sorted({name.partition("_")[0] for name in names}))
+    is_run = letters.lower() in ascii_lowercase
+    return [items[names.index(name)] for name in sorted(names)] if is_run else items

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.conversion import CURRENCIES, Conversion, conversion
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
 from verifybench.rules.compare.maths.rounding import compare_values
 from verifybench.rules.compare.maths.shapes import is_congruence
-from verifybench.rules.compare.maths.tags import are_opposed, stems
+from verifybench.rules.compare.maths.tags import are_opposed, has_direction, stems
 from verifybench.rules.compare.outcomes import differ
 from verifybench.rules.notation.tree import Node, Op, integer, variables, walk
 from verifybench.rules.notation.unit_names import SUBDIVISIONS
 
 _PERCENT, _DEGREE, _RADIAN = "%", "degree:1", "radian:1"
+_IN_RADIANS = frozenset({"pi", "asin", "acos", "atan", "acot"})
 _MARKS: dict[Op, str] = {"percent": _PERCENT, "degree": _DEGREE}
 _HUNDREDTHS = Conversion(Node("div", (integer(1), integer(100))))
 
@@ -62,6 +64,10 @@ def compare_measures(expected: Node, given: Node, context: Context) -> Compariso
         )
     if wanted.unit == offered.unit:
         outcome = _compare_numbers(wanted.value, offered.value, context)
+        if not (outcome.equal or wanted.unit) and (
+            "angle" in context.lowered or "degree" in context.lowered
+        ):
+            outcome = _as_angles(wanted, offered, context) or outcome
     elif _PERCENT in (wanted.unit, offered.unit):
         outcome = _compare_percent(wanted, offered, context)
     elif wanted.unit and offered.unit:
@@ -71,6 +77,18 @@ def compare_measures(expected: Node, given: Node, context: Context) -> Compariso
     if outcome.equal and (wanted.words or offered.words):
         return _mind_words(wanted, offered, outcome, context)
     return outcome
+
+
+def _as_angles(wanted: Measure, offered: Measure, context: Context) -> Comparison | None:
+    """An angle written with π or an arc function is in radians, and a bare number in degrees."""
+    units = [
+        _RADIAN if any(part.text in _IN_RADIANS for part in walk(side.value)) else _DEGREE
+        for side in (wanted, offered)
+    ]
+    if units[0] == units[1] or not context.asks(Cue.ANGLE):
+        return None
+    outcome = _convert(wanted._replace(unit=units[0]), offered._replace(unit=units[1]), context)
+    return doubted(outcome, "neither names its unit") if outcome.equal else None
 
 
 def _with_sign_from_words(measure: Measure, other: Measure) -> Measure:
@@ -86,8 +104,9 @@ def _compare_numbers(expected: Node, given: Node, context: Context) -> Compariso
     if is_congruence(expected) and is_congruence(given):
         pairs.append((expected.args[-1], given.args[-1]))
     elif is_congruence(expected) or is_congruence(given):
-        is_parity = any(side.args[-1:] == (integer(2),) for side in (expected, given))
-        if not context.asks(Cue.REMAINDER) and (context.question or is_parity):
+        modulus = (expected if is_congruence(expected) else given).args[-1].text
+        is_asked = context.asks(Cue.REMAINDER) and modulus in context.question
+        if not is_asked and (context.question or modulus == "2"):
             return differ("a class of numbers is not one of its members", certain=False)
     elif _is_dashed(expected) and _is_dashed(given):
         pairs = list(zip(expected.args, given.args, strict=True))
@@ -204,6 +223,6 @@ def _mind_words(
     has_stray_unit = (ours and offered.unit and not wanted.unit) or (
         theirs and wanted.unit and not offered.unit
     )
-    if has_stray_unit or len(theirs - ours) > 2:
+    if has_stray_unit or len(theirs - ours) > 2 or (has_direction(ours) and not theirs):
         return doubted(outcome, "words beside the value were passed over")
     return outcome

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.outcomes import agree, differ
 from verifybench.rules.notation.number_words import CARDINALS
 from verifybench.rules.notation.spelling import respell

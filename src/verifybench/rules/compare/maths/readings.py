@@ -74,6 +74,8 @@ def _are_variables(expected: Reading, given: Reading, context: Context) -> bool:
         return False
     if all(not side.only_letters or side.tree.op == "symbol" for side in (expected, given)):
         return True
+    if all(side.tree.op == "brackets" for side in (expected, given)):
+        return len(set(expected.tree.args)) < len(expected.tree.args)  # (n, n) is no selection
     is_product = all(side.tree.op in ("mul", "symbol") for side in (expected, given))
     return is_product and "in terms of" in context.lowered and all(map(context.uses, names))
 

@@ -5,7 +5,8 @@ from flint import fmpq
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.balls import UndefinedError, is_real, magnitude, midpoint
 from verifybench.rules.compare.maths.calculator import START_BITS
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.evaluate import Evaluator, number_value
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted

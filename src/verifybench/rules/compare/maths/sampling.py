@@ -15,6 +15,7 @@ _OF_INTEGERS = frozenset({"mod", "gcd", "lcm", "factorial2"})
 _KINKS = _STEPS | {"abs", "sign", "min", "max"}
 _WAVES = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 _SMOOTH = _WAVES | {"sinh", "cosh", "tanh", "exp", "factorial", "binom", "perm", "gamma"}
+_BRANCHING = frozenset({"root", "asin", "acos", "atan", "acot"})
 _COUNTERS = frozenset("nkmN")
 _PHYSICAL_POINTS = 16
 _MAX_PERIOD = 64
@@ -22,6 +23,7 @@ _MAX_THRESHOLDS = 6
 _MAX_SIGNED_VARIABLES = 5
 
 Sample = dict[str, fmpq]
+Survey = tuple[set[str], set[str], bool]
 
 
 def generic_point(names: Iterable[str], seed: object, low: int = 1, span: int = 2) -> Sample:
@@ -30,8 +32,23 @@ def generic_point(names: Iterable[str], seed: object, low: int = 1, span: int = 
 
 def samples(tree: Node, names: set[str], context: Context) -> Iterator[Point]:
     """Two points if the expression is smooth; more on each side of wherever it may turn."""
-    seed = context.seed
     calls, whole, branches = _survey(tree)
+    stated = context.whole_letters() if calls & _KINKS else {}
+    floors = {name: fmpq(low) for name, low in stated.items() if name in names and low is not None}
+    for point in _samples(tree, names, (calls, whole | stated.keys(), branches), context):
+        yield {
+            **point,
+            **{name: low for name, low in floors.items() if _is_below(point[name], low)},
+        }
+
+
+def _is_below(value: Value, bound: fmpq) -> bool:
+    return isinstance(value, fmpq) and value < bound
+
+
+def _samples(tree: Node, names: set[str], survey: Survey, context: Context) -> Iterator[Point]:
+    seed = context.seed
+    calls, whole, branches = survey
     whole &= names
     if (
         calls & _STEPS
@@ -71,8 +88,10 @@ def samples(tree: Node, names: set[str], context: Context) -> Iterator[Point]:
         yield dict.fromkeys(names, fmpq(3))
 
 
-def is_smooth_but_for_roots(tree: Node) -> bool:
-    return _survey(tree)[0] <= _SMOOTH | {"root"}
+def turns_on_signs(tree: Node) -> bool:
+    """Whether it is smooth but for the branches of roots and inverse functions, and has some."""
+    calls = _survey(tree)[0]
+    return calls <= _SMOOTH | _BRANCHING and not calls.isdisjoint(_BRANCHING)
 
 
 def physical_samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]:
@@ -84,7 +103,7 @@ def physical_samples(tree: Node, names: set[str], seed: str) -> Iterator[Sample]
         yield point | {name: point[name] * far for name in names - angles if round_ % 2}
 
 
-def _survey(tree: Node) -> tuple[set[str], set[str], bool]:
+def _survey(tree: Node) -> Survey:
     """The functions of variables, the variables that must be whole, and if a power branches."""
     calls, whole, branches = set(), set(), False
     for node in walk(tree):

@@ -51,7 +51,7 @@ def is_plain_name(node: Node) -> bool:
         return all(factor.text.isupper() or len(factor.text) > 1 for factor in node.args[1:])
     if node.op == "div":
         return _is_derivative(node)
-    return node.op != "call" or node.text == "abs"
+    return node.op != "call" or node.text in ("abs", "min", "max")
 
 
 def _is_derivative(node: Node) -> bool:

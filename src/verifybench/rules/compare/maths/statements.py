@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.equations import compare_relations, solves
 from verifybench.rules.compare.maths.lists import Compare, compare_in_order
 from verifybench.rules.compare.maths.measures import as_measure

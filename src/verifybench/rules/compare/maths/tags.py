@@ -44,6 +44,11 @@ def stems(words: str) -> set[str]:
     }
 
 
+def has_direction(senses: set[str]) -> bool:
+    """Whether the words say which way a value goes, as "loss" and "west" do."""
+    return any(pair & senses for pair in _OPPOSED[1:])
+
+
 def are_opposed(ours: set[str], theirs: set[str]) -> bool:
     return any(
         len(pair & ours) == len(pair & theirs) == 1 and pair & ours != pair & theirs

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import permutations, product
 from typing import NamedTuple
 
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.series import without_ellipses
 from verifybench.rules.compare.maths.shapes import (
     as_assignment,
@@ -90,6 +91,8 @@ def _tidy(node: Node, declared: dict[str, str]) -> Node:
         if condition.op == "list" and (condition.text == "or" or not condition.args):
             return Node("qualified", (value, condition))
         kept = [part for part in members(condition) if not _declares(part, declared)]
+        if not kept and condition.text == "in" and condition.args[1].text == "R+":
+            kept = [Node("relation", (condition.args[0], integer(0)), ">")]
         return Node("qualified", (value, _listing(kept))) if kept else value
     if node.op == "list":
         return _tidy_list(node, declared)
@@ -157,6 +160,8 @@ def _as_named_point(node: Node) -> Node:
 
 def with_shared_modulus(items: list[Node]) -> list[Node]:
     """Read "n ≡ 0, 1 (mod 4)" as two congruences."""
+    if len(items) < 2:
+        return items
     first, *middle, last = items
     if not (is_congruence(last) and is_equation(first)) or is_congruence(first.args[-1]):
         return items
@@ -332,6 +337,9 @@ def _grouped(node: Node) -> Node:
         return Node("list", tuple([Node("brackets", group.args, "()") for group in groups]), "or")
     if any(is_inequality(part) for group in groups if group.op == "list" for part in group.args):
         return node._replace(args=tuple(groups))
+    sizes = {len(group.args) if group.op == "list" else 1 for group in groups}
+    if len(sizes) == 1 and sizes != {1} and not any(part.op == "relation" for part in walk(node)):
+        return node._replace(args=tuple(groups))  # "3, 4, 5 or 6, 8, 10"
     items = [item for group in groups for item in (group.args if group.op == "list" else (group,))]
     names = [name_of(item) for item in items]
     if len({name.partition("_")[0] for name in names}) > 1 and names[:1] == [f"{names[0][:1]}_1"]:

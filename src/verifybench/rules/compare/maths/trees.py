@@ -2,7 +2,8 @@
 
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.answers import compare
-from verifybench.rules.compare.maths.context import Context, Cue
+from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.families import compare_families
 from verifybench.rules.compare.maths.integer_sets import compare_integer_sets
 from verifybench.rules.compare.maths.lines import compare_lines
@@ -118,13 +119,17 @@ def _is_whole(node: Node) -> bool:
 def _as_the_question_restricts(ours: Answer, theirs: Answer, context: Context) -> Comparison | None:
     """Where the question is about integers, n > 2 is n ≥ 3."""
     sides = ours.tree, theirs.tree
-    if not any(map(is_region, sides)) or not context.asks(Cue.WHOLE_NUMBERS):
+    if not any(map(is_region, sides)):
+        return None
+    whole = context.whole_letters()
+    bounded = {subject.text for side in sides for subject in subjects(side)[:1]} & whole.keys()
+    if not bounded and not context.asks(Cue.WHOLE_NUMBERS):
         return None
     if not all(
         is_region(side) or (side.args and all(map(_is_whole, members(side)))) for side in sides
     ):
         return None
-    least = 1 if "positive" in context.request else None
+    least = whole[min(bounded)] if bounded else 1 if "positive" in context.request else None
     outcome = compare_whole_members(*sides, (least, least), context)
     return doubted(outcome, "they are written otherwise") if outcome and outcome.equal else None
 

@@ -1,0 +1,90 @@
+"""The wording of a question that changes how answers compare."""
+
+import re
+from enum import Enum
+
+
+class Cue(Enum):
+    """A pattern to look for in the question, in lower case."""
+
+    PERCENTAGE = r"(?<!\d )per ?cent|(?<![\d\\$ ])[\\$ ]{0,3}%|百分"
+    RATE = r"\brate\b|yield|efficien|error|concentration|purity|margin|discount|increase|decrease"
+    RATIO = r"\bratio\b|\bodds\b|proportion|比"
+    EXACT = r"\bexact(?:ly)? (?:value|form|answer)|simplest radical form"
+    LOWEST_TERMS = r"lowest terms|(?:simplest|reduced) (?:form|ratio)|(?:simplify|reduce) the fra"
+    FACTORED = (
+        r"(?:^|[.:] |\n)(?:completely |fully )?factor(?:i[sz]e)?\b(?! of)|factored form"
+        r"|prime factori[sz]ation of \W*[\d,]+\W*$|因式分解|分解因式"
+    )
+    EXPANDED = r"(?:^|[.:] |\n)(?:expand|multiply out)\b|expanded form"
+    WORK = r"simplif|comput|calculat|evaluat|expand|factor|solve|what is|value of|rationali|express"
+    ORDER = (
+        r"(?:increasing|decreasing|ascending|descending|correct) order"
+        r"|in (?:that |this )?order\W*$|est to (?:the )?(?:least|small|great|large|low|high)"
+        r"|least to (?:the )?(?:great|most)|\bsort\b|\bordered (?:pair|triple)\b|respectively\W*$"
+        r"|(?:first|next|last) \w+ (?:terms|numbers|digits)[^.?]*\W*$"
+        r"|\bcoordinates of the (?:point|vertex|center|centre|midpoint)\b"
+    )
+    SOLUTIONS = (
+        r"\ball\b|solutions|solve|roots|zero|values|possible|factor|divisors|which|angles|sides"
+    )
+    DIMENSIONS = r"dimensions"
+    WHOLE_NUMBERS = (
+        r"(?:all|which|what) (?:the )?(?:positive )?(?:integers?|natural)|integer (?:val|sol)"
+    )
+    INTEGERS = r"integer|natural|whole|\bmathbb\W*[nz]\b|\bprimes?\b|divi[ds]|(?<![\\\w])n\b"
+    NATURAL_NUMBERS = r"positive integer|natural|\bmathbb\W*n\b|how many|number of"
+    REALS = r"\breal\b|\brange\b"
+    REMAINDER = r"mod|remainder|congruen|residue"
+    PRIMES = r"(?:all|which|what) (?:the )?primes?\b"
+    ROOTS = r"(?s)^(?!.*multiplicit).*(?:solve|solutions|roots|zeros|angles)"
+    WHICH_NUMBERS = r"\ball\b|\bwhich\b|\bvalues\b|what (?:\w+ )?(?:integers|numbers)"
+    ARRANGEMENT = r"order|arrange|\bsort|\brank|compare"
+    LARGER = r"which.{0,30}(?:larger|greater|bigger)"
+    SMALLER = r"which.{0,30}(?:smaller|less)"
+    POINTS = r"coordinates of|\bpairs?\b"
+    DIGIT_STRING = r"string|\bcode\b|\bbits?\b|password"
+    MONOTONY = (
+        r"(?:creasing|monotonic(?:ity)?) intervals?|intervals? of (?:monoton|increas|decreas)"
+        r"|(?:(?:which|what|the) intervals?|intervals? (?:where|[io]n which))[^.?]{0,80}creas"
+    )
+    PARAMETER = r"range of|values? of"
+    GAPS = r"ln|lo?g|frac|/|sqrt|√|tan|cot|\^\{?-"
+    LEAST = r"\bleast\b|minim|smallest|fewest"
+    MOST = r"\bmost\b|maxim|largest|greatest"
+    AT_LEAST = r"at least how|how [^,.?]*at least\W*$"
+    AT_MOST = r"at most how|how [^,.?]*at most\W*$"
+    COUNT = r"how many|number of"
+    SET = r"\bsets?\b|subsets?\b"
+    ANGLE = r"(?s)^(?!.*radian).*(?:\bangles?\b|\bdegrees\b)"
+    ALL_INTEGERS = r"(?s)^(?!.*(?:itive|natural|ative)).*(?:integer solutions|(?:of|in) integers)"
+    EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equation|quadratic|polynomial)"
+    ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
+    VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
+    INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
+    POSITIVE = (
+        r"positive|> ?0|length|radius|\bside|\bedge|\barea\b|volume|height|distance|\bmass\b"
+        r"|speed|velocity|angle|frequency|energy|circle|chord|pyramid|prism|\bcone|trapez|sphere"
+    )
+    TRIGONOMETRY = r"sin|cos|tan|cot|period"
+    TIME_OF_DAY = r"what time|\bclock\b|\d ?[ap]\.?m\b|\d:\d\d\b"
+    OTHER_BASE = r"\bbase\b|binary|octal|hexadecimal|ternary|\d_\{?\d"
+
+
+PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
+OF_THE_REQUEST = (
+    Cue.PERCENTAGE,
+    Cue.RATE,
+    Cue.RATIO,
+    Cue.INTERVAL,
+    Cue.DIMENSIONS,
+    Cue.WHOLE_NUMBERS,
+    Cue.POINTS,
+    Cue.MONOTONY,
+    Cue.LEAST,
+    Cue.MOST,
+    Cue.COUNT,
+    Cue.REALS,
+    Cue.ANGLE,
+)
+"""Cues that count only from the sentence that asks, and not among the facts before it."""
