@@ -482,6 +482,18 @@ OTHER_FORMS = [
     ("", "42", "42 works.", "42 doesn't work."),
     ("How tall?", "66 inches", "He is 5 feet 6 inches tall.", "He is 5 feet 7 inches tall."),
     ("Does Ka tell the truth?", "Yes", "So Ka tells the truth.", "So Al tells the truth."),
+    ("How many?", "2", "So there are 2 roots: 5 and 7.", "So there are 3 roots: 2, 5 and 7."),
+    ("Find it.", "8", "It is a third of 24, which is 8.", "It is twice 8, which is 16."),
+    (
+        "Find it.",
+        "9",
+        "1) We add up all of the parts\n2) So it is\n* = 4 + 5\n* = 9",
+        "It is 9\n= 10",
+    ),
+    ("How heavy?", "30", "It is 10 kg + 20 kg = 30 kg", "It is 30 kg + 20 kg = 50 kg."),
+    ("Can it be done?", "It cannot.", "No", "It can."),
+    ("How long?", "36", "Her time, after 4 weeks, is 36 s.", "Her time, after 36 weeks, is 4 s."),
+    ("Compare a and b.", "<", r"\boxed{a < b}", r"\boxed{b < a}"),
     ("Does it rise or fall?", "increase", "It goes up.", "It goes down."),
     ("作者是谁？", "鲁迅", "作者是鲁迅，他与茅盾同时。", "作者是茅盾，他与鲁迅同时。"),
     (

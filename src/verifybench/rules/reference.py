@@ -14,14 +14,14 @@ from verifybench.rules.extract.labels import is_label, only_letters
 from verifybench.rules.extract.numerals import is_numeral_list
 from verifybench.rules.extract.spans import has_prose
 from verifybench.rules.extract.statement import Statement
-from verifybench.rules.extract.states import state_of
+from verifybench.rules.extract.states import SHORT_ANSWER, state_of
 from verifybench.rules.kinds import Kind
 from verifybench.rules.markup import plain, trimmed, without_emphasis
 from verifybench.rules.question import Question
 
 _ONE_LABEL = re.compile(r"([A-J])|\(([A-Z])\)")
 _MARKS = re.compile(r"boxed|fbox|[Aa]nswer|ANSWER|####|答|故选|correct (?:option|choice)")
-_SECOND_SENTENCE = re.compile(r"\n|[^\sA-Z.]{2}[.!?] +[A-Z][a-z]* [a-z$\d]")
+_SECOND_SENTENCE = re.compile(r"\n|[^A-Z.][^\sA-Z.][.!?] +[A-Z][a-z]* [a-z$\d]")
 _INFERS = re.compile(
     r"\A(?:Because|Since|From) .*, |, (?:so|hence|thus|therefore|giving|i\.e\.) |，(?:所以|因此|故)"
 )
@@ -126,7 +126,8 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
         return kinds.NUMERALS
     if state_of(text) or _OPENS_WITH_STATE.match(text):
         return kinds.STATE
-    if _WORDS_ALONE.fullmatch(text) and _YES_OR_NO_QUESTION.search(question.asking):
+    is_sentence = _WORDS_ALONE.fullmatch(text) or SHORT_ANSWER.fullmatch(text)
+    if is_sentence and _YES_OR_NO_QUESTION.search(question.asking):
         return kinds.STATE
     if dates.is_date(text) or dates.is_time(text):
         return kinds.DATE
@@ -144,7 +145,7 @@ def _names_option(text: str, question: Question) -> bool:
         # Without options, "BD" is a selection, but "DB" and "x" are not.
         in_order = all(list(group) == sorted(set(group)) for group in groups)
         return bool(options) or (in_order and (text != text.lower() or text[0] == "("))
-    if _LABELLED.match(text):
+    if _LABELLED.match(text) and " (II)" not in text:
         # "(a) 5; (b) 7" answers two parts, where "(a) 5" may name an option.
         letter = text.lstrip("(")[0]
         own_text = plain(options.get(letter.upper(), "")).strip(" .")

@@ -9,7 +9,6 @@ from verifybench.rules.compare.lists import compare_lists, compare_pairs, compar
 from verifybench.rules.compare.mentions import compare_mention
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, agree, differ
 from verifybench.rules.compare.sentences import compare_sentences, is_sentence
-from verifybench.rules.extract.spans import has_prose
 from verifybench.rules.markup import plain, trimmed
 from verifybench.rules.question import Question
 
@@ -33,7 +32,6 @@ _PARAPHRASE = re.compile(
     re.VERBOSE,
 )
 _APPENDS = re.compile(r"\A.*(?:append|add|need|with)")
-_RELATION = re.compile(r"[<>=≤≥]")
 _ASKS_SPELLING = re.compile(
     r"""\b(?: spell\w* | plural | singular | tense | conjugat\w+ | anagram | revers\w+ | decode\w*
             | decrypt\w* | cipher | concatenat\w+ | unscramble | letters | string | print\w*
@@ -99,8 +97,7 @@ def _letters(text: str) -> str:
 def _compare_symbols(expected: str, given: str, question: Question) -> Comparison:
     wanted = expected.replace(" ", "")
     said = given.rpartition(": ")[2].rpartition(" is ")[2].replace(" ", "").strip("\"'")
-    is_sole_relation = _RELATION.findall(given) == [wanted] and not has_prose(given)
-    if said == wanted or is_sole_relation:
+    if said == wanted:
         return agree("the same symbols")
     if _APPENDS.sub("", said) == wanted:
         return agree("ends on the same symbols", certain=False)

@@ -49,7 +49,7 @@ _LIST_GAP = re.compile(
     re.VERBOSE,
 )
 _SCENE = re.compile(r"(?:Out of|Of the|After|With|At|In|For) (?!.* or )")
-_CLAUSE_BREAK = re.compile(r"[,;] | and | but ")
+_CLAUSE_BREAK = re.compile(r"; | and | but ")
 _ASKS_YEAR = re.compile(r"(?i)\b(?:when|year|date)\b")
 _IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
 _CONTEXT = 60
@@ -106,7 +106,7 @@ def count_new_values(sentence: str, question: Question) -> int:
 
 def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
     """Of values in clauses of their own, favour the one whose subject the question asks about."""
-    if len(candidates) < 2:
+    if len(candidates) < 2 or "=" in candidates[-1].spans[-1].text:
         return [0] * len(candidates)
     asked = words.outline(question.asking)
     shared: list[int] = []

@@ -8,7 +8,7 @@ _SUBORDINATE = re.compile(
     r"""
       ,?\ (?: because | whereas | even\ though | although | given\ that | rather\ than
             | instead\ of | due\ to | since | despite | compared\ (?:to|with) | as\ opposed\ to
-            | (?:after|before)\ [a-z]+ing ) \b
+            | (?:after|before)\ [a-z]+ing (?![^=]*+=) ) \b
     | (?: [,;] | \ [-–—] )
       \ (?: which (?! \ (?:is|was)\ (?:\w+\ )?(?:\w*named|called|known\ as) ) | as(?!\ well)
           | while | where | like | assuming | with | (?:and\ |but\ )?not
@@ -31,13 +31,20 @@ _INFERENCE = re.compile(
             \ (?: then | thus | therefore | hence | it\ follows\ that | giving | for\ a\ total\ of
                 | we\ (?:can\ )?(?:conclude|infer|deduce)(?:\ that)? | leading\ to | resulting\ in
                 | which\ (?: means(?:\ that)? | gives | yields | equals | implies | makes | leaves
-                           | \w+\ to(?=\ [-$\\\d]) )
-                | making(?!\ up) | leaving | i\.e(?=\.) | that\ is(?=,)
+                           | \w+\ to(?=\ [-$\\\d]|\ [a-z]\ ?=) | is(?=\ [-$]?[\d.,/]++\Z) )
+                | making(?!\ up) | totall?ing | leaving | i\.e(?=\.) | that\ is(?=,)
                 | (?: which\ is | meaning | and\ since ) (?= [^=]{0,100}+ = )
                 | and(?=\ (?:since|because)\ [^,]++,\ )
                 | but\ (?: actually | in\ fact | really | (?=it\ is|it's) ) )
           | ,?\ so (?! \ (?:on|forth|far|that|many|much|called) ) ) \b ,?
       | ，(?: 所以 | 因此 | 故 | 则 | 即 )""",
+    re.VERBOSE,
+)
+_INSERTED = re.compile(
+    r""",\ (?: after | before | with | having | which(?!\ (?:gives|means|is\ \$?\d)) )
+        \ [^,=]{1,100}+ ,
+        (?= \ (?: is | are | was | were | has | have | will | we
+                | there | [A-Z][a-z]*+\.?\ [A-Za-z] ) )""",
     re.VERBOSE,
 )
 _TURN = re.compile(r"(?:[,;] | [-–—] |—| )(?:but|yet|however,?|in fact,?) |; ")
@@ -61,7 +68,7 @@ def main_clause(sentence: str, announced: bool = False) -> str:
     turn = _TURN.search(sentence)
     if turn and _is_concession(sentence[: turn.start()]):
         sentence = sentence[turn.end() :]
-    steps = _INFERENCE.split(sentence)
+    steps = _INFERENCE.split(_INSERTED.sub("", sentence) if sentence.count(", ") > 1 else sentence)
     claim = steps[0] if announced and not _PREMISE.match(sentence) else steps[-1]
     premise = _PREMISE.match(claim)
     if premise is None:

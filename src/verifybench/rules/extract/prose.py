@@ -19,7 +19,9 @@ _PASSAGE = 3
 _CLEAR_SCORE = 3
 
 _FLAT_ENDING = re.compile(r" is (?:\*\*|\$|\\\( ?)?(-?\d[\d,./]*?|[A-Z]\w*)(?:\*\*|\$| ?\\\))?\.\Z")
-_RESULT = re.compile(r"[\d=\\]")
+_RESULT = re.compile(
+    r"[\d=\\]|here (?:is|are) (?:only |exactly )?(?:one|two|three|four|five|six|seven|eight|nine)\b"
+)
 _PRONOUN = re.compile(r"(?:It|He|She|They|His|Her) (?!is \S+\Z)")
 _YES_OR_NO = re.compile(r"(?i)\b(?:yes|no|is \W*(?:true|false))(?:[.,*!]|\Z)")
 
@@ -162,7 +164,7 @@ def _scores(
         + (3 if index == len(claims) - 1 else 2) * _settles(claim)
         + 1 * ("**" in claim)
         - 2 * bool(roles.ASIDE.match(claim))
-        - 4 * stance.supposes(claim)
+        - 4 * ("=" not in claim and stance.supposes(claim))
         for index, claim in enumerate(claims)
     ]
 
@@ -173,7 +175,8 @@ def _settles(sentence: str) -> bool:
 
 def _gives_result(sentence: str) -> bool:
     has_result = _RESULT.search(sentence[-80:]) or roles.GIVES_UP.search(sentence)
-    return bool(has_result) and not (roles.ASIDE.match(sentence) or stance.supposes(sentence))
+    is_supposed = "=" not in sentence and stance.supposes(sentence)
+    return bool(has_result) and not (is_supposed or roles.ASIDE.match(sentence))
 
 
 def _restated(sentence: str, asked: set[str]) -> float:

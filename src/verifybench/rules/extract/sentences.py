@@ -46,6 +46,8 @@ _ITEM = re.compile(
       | (?P<row> \| ) | (?P<field> [*\w -]{2,25} : \** \ .{1,12} \Z )""",
     re.VERBOSE,
 )
+_STEP = re.compile(r"\A\S+ (?:Therefore|Thus|Hence|So)\b|(?: [A-Za-z]{2,}+\b\S*+){5}")
+"""Makes a numbered line a step of the work, and no item of a list."""
 _INNER_STOP = re.compile(r"[.?!]\S*+\s|[。！？].")
 _HEADING = re.compile(
     r"""^ (?: \#{1,4}\ [^\n=.]*+ | \*\* (?:Conclusion|Summary|Step\ \d) [^\n*=]*+ \*\* )
@@ -117,7 +119,9 @@ def _lines(text: str) -> list[str]:
         style = _item_style(line)
         if bullet := bullets.match(line):
             line = line[bullet.end() :]
-        if style and style == list_style:
+        if line.startswith("=") and previous:
+            lines[-1] += " " + line
+        elif style and style == list_style:
             lines[-1] += "\n" + line
         elif _RUNS_ON.search(previous[-8:]) or _continues(previous, line):
             lines[-1] += " " + line
@@ -129,7 +133,9 @@ def _lines(text: str) -> list[str]:
 
 def _item_style(line: str) -> str | None:
     item = _ITEM.match(line) if len(line) < _LONGEST_ITEM else None
-    return item.lastgroup if item and not _RUNS_ON.search(line[-8:]) else None
+    if item is None or _RUNS_ON.search(line[-8:]) or (item["number"] and _STEP.search(line)):
+        return None
+    return item.lastgroup
 
 
 def _continues(previous: str, line: str) -> bool:

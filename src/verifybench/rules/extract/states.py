@@ -63,6 +63,11 @@ _FRAME = frozenset(words.gist("determine whether say mean imply entail following
 _INVERTED = re.compile(r", (?=(?:does|do|did|is|are|was|can|will|has|must)\b)")
 _PRONOUN_CLAIM = re.compile(r"(?:it|he|she|they)\b\S*(?: \S+){1,4}")
 _NAMED_SUBJECT = re.compile(r"(?:Does|Did|Is|Was|Can|Will) ([A-Z][a-z]+) [a-z]")
+SHORT_ANSWER = re.compile(
+    r"(?i)(?:it|he|she|they|there|(?=do))\ ?(?:can|is|are|does|do|will)(?P<denied> ?not|n?['’]t)?"
+    r"(?: exist)?"
+)
+"""Such as "It cannot", which says no to a question that asks yes or no."""
 _OPEN_CLAIM = re.compile(r"\b(?:whether|if|may|might|could|maybe|perhaps|check)\b")
 
 
@@ -78,6 +83,8 @@ def read_state(statement: Statement, question: Question) -> Answer | None:
     text = re.sub(r"^\(?[A-E][.):] ", "", text).lower()
     if statement.marked and text in ("y", "t", "n", "f"):
         return Answer("yes" if text in "yt" else "no", certain=False)
+    if short := SHORT_ANSWER.fullmatch(text):
+        return Answer("no" if short["denied"] else "yes", certain=False)
     named = [found for found in _WORD.finditer(text) if _names_state(found, question)]
     if _offers_several(named, text):
         return Answer(text, hedged=True)

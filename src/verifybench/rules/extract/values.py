@@ -41,7 +41,10 @@ _NO_SOLUTION = re.compile(
     r"|\A[Nn]o (?:real|such) \w+ (?:satisf|work|exist)"
 )
 _CLOCK = re.compile(r"(?i)(?:[ $*~]|\\[, ]|\\text\{)*+([ap])\.?m\b")
-_ADVERBS = words.table("all together apart only again here now away both")
+_ASKS_COUNT = re.compile(r"[Hh]ow many|number of")
+_NO_COUNT = re.compile(r"[{(\[]|\\[{(]|[a-z]\S*+ ?[=<>≤≥] ?\S++\Z")
+_SUM_OF_AMOUNTS = re.compile(r"[\d.,]++ ?([A-Za-z&]++)(?: ?[-+] ?[\d.,]++ ?\1)++ ?")
+_ADVERBS = words.table("gives yields all along together apart only again here now away both")
 _QUALIFIED = re.compile(r",? (?:and|is|are|but|except|unless)\b")
 _EITHER = re.compile(r"\b(?:or|maybe)\b|或")
 
@@ -57,6 +60,11 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     if not candidates:
         nothing = _NO_SOLUTION.search(trimmed(main_clause(plain(text), statement.marked)))
         return Answer("no solution", certain=False) if nothing else None
+    if len(candidates) > 1 and _ASKS_COUNT.search(question.asking):
+        for candidate in candidates:
+            candidate.score -= 3 * (
+                len(candidate.spans) > 1 or bool(_NO_COUNT.match(candidate.spans[0].text))
+            )
     best = max(reversed(candidates), key=lambda candidate: candidate.score)
     clear = all(other.score < best.score - 1 for other in candidates if other is not best)
     hedged = bool(stance.RIVAL_AFTER.match(best.after)) or stance.ends_with_rival(best.before)
@@ -65,7 +73,8 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     if not statement.marked and _ends_on_another_quantity(best):
         del best.spans[:-1]
         clear = False
-    if clear and not statement.marked and not best.before.endswith("**"):
+    is_result = "=" in best.spans[-1].text and best is candidates[-1] and len(best.after) < 30
+    if clear and not (statement.marked or is_result or best.before.endswith("**")):
         clear = count_new_values(statement.text, question) < 2
     return Answer(_written(best), clear and best.score > 0, hedged)
 
@@ -131,15 +140,20 @@ def _written(candidate: Candidate) -> str:
 def _result(formula: str) -> str:
     """The end of a calculation such as "x = 3 + 4 = 7", with the name that it is given."""
     start, equals, end = formula.rpartition("=")
-    if not equals or end.count("}") > end.count("{") or start.endswith(("<", ">", "!")):
+    if not equals or _is_inside_brackets(end) or start.endswith(("<", ">", "!")):
         return formula
     name = start.partition("=")[0].strip(" &")
     is_equation = "=" not in start and _VARIABLE.search(start) and start[0] not in "+*/"
-    if start.startswith(_OPERATOR):
+    amounts = _SUM_OF_AMOUNTS.fullmatch(start)
+    if start.startswith(_OPERATOR) or (amounts and (len(amounts[1]) > 1 or amounts[1] in end)):
         return end.strip()
     if is_equation or _SEVERAL_RELATIONS.search(start.replace("\\,", "")):
         return formula
     return f"{name} ={end}" if _NAME.fullmatch(name) else end.strip()
+
+
+def _is_inside_brackets(rest: str) -> bool:
+    return rest.count("}") > rest.count("{") or rest.count("\\rangle") > rest.count("\\langle")
 
 
 def _with_unit(value: str, after: str) -> str:
