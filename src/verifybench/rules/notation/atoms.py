@@ -235,6 +235,8 @@ class AtomParser(Cursor, ABC):
         if self.accept("_"):
             name += "_" + self.subscript()
         self.variables_read += 1
+        if accent == "vec" and len(name) == 2 and name.isupper() and name[0] > name[1] >= "A":
+            return Node("neg", (symbol(f"vec {name[::-1]}"),))
         return symbol(f"{accent} {name}")
 
     def _fenced(self) -> Node:

@@ -41,7 +41,8 @@ _TELLING = {
     rf"(?:between|from) {_BOUND} (?:and|to) {_BOUND},? \(?inclusive\)?": r"\1 <= # <= \2",
     rf"(?:from )?{_BOUND} through {_BOUND}": r"\1 <= # <= \2",
     rf"(?:at least|greater than or equal to|not? less than) {_BOUND}": r"# >= \1",
-    rf"(?:at most|less than or equal to|not? (?:greater|more) than) {_BOUND}": r"# <= \1",
+    rf"(?:at most|less than or equal to) {_BOUND}": r"# <= \1",
+    rf"not? (?:greater than|more than|exceeding) {_BOUND}": r"# <= \1",
     rf"(?:greater|larger|more) than {_BOUND}": r"# > \1",
     rf"(?:less|smaller) than {_BOUND}": r"# < \1",
     r"(\d+) ?(?:\\nmid|\\not ?(?:\||\\mid)|∤) ?#": r"# != 0 mod \1",
@@ -64,7 +65,7 @@ _PIECES = [
 ]
 _HINT = re.compile(
     r"itive|ative|zero|integer|natural|real|even|odd|divi|multiple|power|prime|composite|square"
-    r"|cubes?|except|than|sive|strictly|through|mid|[|∣∤]"
+    r"|cubes?|except|than|exceed|sive|strictly|through|mid|[|∣∤]"
 )
 _VARIABLE = re.compile(r"(?<![\\A-Za-z])(?![aA] [a-z]{2})[A-Za-z](?![A-Za-z])")
 _CAPITAL = re.compile(r"[A-Z](?=[a-z])")

@@ -3,6 +3,7 @@
 import re
 
 from verifybench.rules.notation.descriptions import described_set
+from verifybench.rules.notation.number_words import PARTS
 
 _MAX_LENGTH = 400
 # Most answers have no word, so one quick search spares them the whole table.
@@ -83,6 +84,14 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     **{
         sign: [(rf"^({re.escape(sign)}[\d.]+){short}$", rf"\1 {word}") for short, word in _SCALES]
         for sign in ("\\$", "£", "€")
+    },
+    " or ": [
+        (r"^(\d+(?:\.\d+)?) or (?:more|greater|higher|above)$", r"≥ \1"),
+        (r"^(\d+(?:\.\d+)?) or (?:less|fewer|lower|below)$", r"≤ \1"),
+    ],
+    **{
+        word: [(rf"^(?:[Tt]he )?{word}$", str(place))]
+        for place, word in enumerate(["first", "second", *[*PARTS][1:11]], 1)
     },
     "factor": [(r"(?i)^(?:by )?a factor of ", "")],
     "fold": [(r"^(\w+?)-?fold$", r"\1")],

@@ -1,11 +1,13 @@
 """Values in a fixed order: tuples, vectors, matrices and ratios."""
 
+from itertools import combinations
+
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.lists import Compare, compare_in_order
-from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of
+from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, doubted
 from verifybench.rules.compare.maths.shapes import as_sequence, is_named_point
 from verifybench.rules.compare.outcomes import differ
 from verifybench.rules.notation.tree import Node, integer, substitute, variables, walk
@@ -23,6 +25,8 @@ def compare_arrays(expected: Node, given: Node, context: Context, compare: Compa
     if wanted is None or offered is None:
         return OTHER_KIND
     outcome = compare_in_order(wanted, offered, context, compare)
+    if not outcome.equal and "vector" in context.lowered and context.asks(Cue.DIRECTION):
+        return _compare_directions(wanted, offered, context) or outcome
     if not outcome.equal or expected.op != given.op or expected.text == given.text:
         return outcome
     ends = {expected.text, given.text}
@@ -31,6 +35,22 @@ def compare_arrays(expected: Node, given: Node, context: Context, compare: Compa
         if not may_be_vector or context.asks(Cue.INTERVAL):
             return differ("an end is open in one and closed in the other")
     return outcome
+
+
+def _compare_directions(
+    wanted: tuple[Node, ...], offered: tuple[Node, ...], context: Context
+) -> Comparison | None:
+    """An agreement, if one vector is a multiple of the other, and neither is zero."""
+    if len(wanted) != len(offered):
+        return None
+    for side in (wanted, offered):
+        if all(compare_exactly(entry, integer(0), context).equal for entry in side):
+            return None
+    outcome = all_of(
+        compare_exactly(Node("mul", (a, d)), Node("mul", (b, c)), context)
+        for (a, b), (c, d) in combinations(zip(wanted, offered, strict=True), 2)
+    )
+    return doubted(outcome, "one is a multiple of the other") if outcome.equal else None
 
 
 def _entries(node: Node, other: Node) -> tuple[Node, ...] | None:

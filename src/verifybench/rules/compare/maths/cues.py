@@ -58,6 +58,7 @@ class Cue(Enum):
     SET = r"\bsets?\b|subsets?\b"
     ANGLE = r"(?s)^(?!.*radian).*(?:\bangles?\b|\bdegrees\b)"
     ALL_INTEGERS = r"(?s)^(?!.*(?:itive|natural|ative)).*(?:integer solutions|(?:of|in) integers)"
+    DIRECTION = r"\ban? (?:normal |direction(?:al)? |eigen)vector"
     EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equation|quadratic|polynomial)"
     ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
     VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
@@ -86,5 +87,6 @@ OF_THE_REQUEST = (
     Cue.COUNT,
     Cue.REALS,
     Cue.ANGLE,
+    Cue.DIRECTION,
 )
 """Cues that count only from the sentence that asks, and not among the facts before it."""

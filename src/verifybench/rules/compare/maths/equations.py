@@ -21,7 +21,7 @@ _OTHER_RELATION = differ("the relations differ")
 _MAX_CLEARED_SIZE = 100
 _MAX_DENOMINATORS = 6
 _MAX_CHAIN = 8
-_MIRRORED = {">": "<", ">=": "<="}
+_MIRRORED = {">": "<", ">=": "<=", "supset": "subset", "supseteq": "subseteq"}
 _SYMMETRIC = frozenset({"=", "!=", "perp", "parallel"})
 
 Link = tuple[Node, str, Node]
@@ -59,9 +59,11 @@ def solves(equation: Node, value: Node, context: Context) -> bool:
 
 
 def _links(relation: Node) -> list[Link]:
-    links = zip(
-        relation.args, relation.text.replace("~", "=").split(), relation.args[1:], strict=False
-    )
+    sides = [
+        Node("div", side.args) if side.op == "ratio" and len(side.args) == 2 else side
+        for side in relation.args
+    ]
+    links = zip(sides, relation.text.replace("~", "=").split(), sides[1:], strict=False)
     return [(b, _MIRRORED[op], a) if op in _MIRRORED else (a, op, b) for a, op, b in links]
 
 

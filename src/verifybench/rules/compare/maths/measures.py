@@ -16,6 +16,10 @@ from verifybench.rules.notation.tree import Node, Op, integer, variables, walk
 from verifybench.rules.notation.unit_names import SUBDIVISIONS
 
 _PERCENT, _DEGREE, _RADIAN = "%", "degree:1", "radian:1"
+_CUT_SHORT = {
+    *((_DEGREE, f"degree_{scale}:1") for scale in ("Celsius", "Fahrenheit")),
+    *((mass, "gram:1 mole:-1") for mass in ("gram:1", "dalton:1")),
+}
 _IN_RADIANS = frozenset({"pi", "asin", "acos", "atan", "acot"})
 _MARKS: dict[Op, str] = {"percent": _PERCENT, "degree": _DEGREE}
 _HUNDREDTHS = Conversion(Node("div", (integer(1), integer(100))))
@@ -140,9 +144,7 @@ def _convert(wanted: Measure, offered: Measure, context: Context) -> Comparison:
     # "$5" for "$5 per hour" and "20 degrees" for "20 °C" are how people speak.
     shorter, longer = sorted((wanted.unit, offered.unit), key=len)
     is_rate = ":-" in longer and shorter in longer.split()
-    if (is_rate and shorter[:-2] in CURRENCIES) or (
-        shorter == _DEGREE and longer.startswith("degree_")
-    ):
+    if (is_rate and shorter[:-2] in CURRENCIES) or (shorter, longer) in _CUT_SHORT:
         outcome = compare_values(wanted.value, offered.value, context)
         return doubted(outcome, "one unit is cut short")
     return differ("the units measure different things", certain=not is_rate)

@@ -37,7 +37,12 @@ _HABITS = (
         other_lacks=",",
         question_lacks=r"\ball\b|solutions|roots|values",
     ),
-    _Habit(r"(?<=\d),(?=\d[^;]*;)|(;[^;,]*\d),(?=\d[^;,]*$)", r"\1.", _COMMA, of_reference=True),
+    _Habit(
+        r"(?<=\d),(?=\d[^;]*(?:;| and | or ))|((?:;| and | or )[^;,]*\d),(?=\d[^;,]*$)",
+        r"\1.",
+        _COMMA,
+        of_reference=True,
+    ),
     # 3,375 is a thousand times 3.375, but is no slip for 27/8.
     _Habit(
         r"(?<![\d,])(\d),(\d\d[1-9])(?![\d,])",

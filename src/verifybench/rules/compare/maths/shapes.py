@@ -81,7 +81,9 @@ def as_assignment(node: Node) -> Assignment | None:
     if names and not free:
         # In `A = πr² = 25π` the formula only leads to the value.
         values = tuple([value for value in values if not variables(value)])
-    if any(variables(value) != free for value in values) or (free and not names):
+    if any(variables(value) != free for value in values):
+        return None
+    if free and not names and "~" not in node.text:
         return None
     return Assignment(names, values)
 
