@@ -92,6 +92,8 @@ def test_a_workspace_remembers_its_pool_until_the_sources_are_edited(tmp_path):
     (tmp_path / "build.toml").write_text('[[sources]]\npath = "starter"')
     assert rows_read("--pool", "given.jsonl", "--column", "reference=gold") == 16
     assert rows_read() == 16
+    (tmp_path / "given.jsonl").unlink()
+    assert "earlier --pool" in run("build", "build.toml", "--out", "W", cwd=tmp_path).stderr
     (tmp_path / "build.toml").write_text('[[sources]]\npath = "named.jsonl"')
     assert rows_read() == 32
 

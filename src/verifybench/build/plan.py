@@ -13,7 +13,7 @@ from verifybench.build.config import Config, GivenPool, HardSettings, SourceSett
 from verifybench.build.labelling import Judge
 from verifybench.build.pool import PoolFile, absolute, open_sources
 from verifybench.build.typers import ModelTyper, RuleTyper
-from verifybench.core.errors import ConfigError
+from verifybench.core.errors import ConfigError, DataError
 from verifybench.verifiers.registry import Registry
 
 
@@ -53,7 +53,14 @@ def load_plan(
     sources = [SourceSettings(path=file) for file in given.files] or config.sources
     if not sources:
         raise ConfigError(f"{path} has no [[sources]]. Add one, or pass --pool FILE.")
-    files = open_sources(sources, path.parent, given.columns)
+    try:
+        files = open_sources(sources, path.parent, given.columns)
+    except DataError as error:
+        if pool or not given.files:
+            raise
+        raise DataError(
+            f"The workspace remembers an earlier --pool. {error} If it moved, pass --pool again."
+        ) from error
 
     typing_model, settings = config.types.model, config.completions
     typer = ModelTyper(typing_model, registry.model(typing_model)) if typing_model else RuleTyper()
