@@ -2,14 +2,18 @@
 
 import pickle
 import textwrap
+import time
+from contextlib import closing
 
 import pytest
 from support.commands import run_json, write_jsonl
 
 from verifybench.api.evaluate import evaluate, misses
 from verifybench.core.case import Case
+from verifybench.core.clock import row_clock
 from verifybench.core.errors import ConfigError, StoreError
 from verifybench.core.failure import FailureError
+from verifybench.verifiers.importing import check_parameters
 from verifybench.verifiers.registry import load_verifier
 
 UNRULY = """
@@ -84,6 +88,9 @@ def test_a_list_of_references_is_asked_about_one_by_one_even_after_pickling(tmp_
     [
         ("def g(a, b, c): pass", "has no attribute 'f'"),
         ("def f(a, b): pass", r"can't be called as f\(question"),
+        ("def f(completion, reference, question): pass", "`completion` would get the question"),
+        ("def f(prompt, response, answer): pass", "`response` would get the reference"),
+        ("def f(data_source, solution_str, ground_truth, extra_info=None): pass", "`solution_str`"),
         ("def f(:", "SyntaxError"),
         ("import os; os._exit(1)", "its process ended"),
     ],
@@ -92,6 +99,24 @@ def test_a_function_that_cannot_load_stops_the_run_before_it_starts(tmp_path, so
     with pytest.raises(ConfigError, match=message):
         evaluate([ROW], module(tmp_path, source), out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    ["prompt, gold, answer", "q, answer, solution", "*responses", "q, r, c, prompt=None"],
+)
+def test_parameters_whose_names_fit_the_order_are_accepted(parameters):
+    check_parameters(eval(f"lambda {parameters}: True"), "f")
+    with pytest.raises(ConfigError):
+        check_parameters(eval(f"lambda reply, {parameters}: True"), "f")
+
+
+def test_starting_a_worker_is_not_on_the_rows_clock(tmp_path):
+    spec = module(tmp_path, "import time\ntime.sleep(0.5)\ndef f(q, r, c): return True")
+    with closing(load_verifier(spec)) as verifier:
+        before = time.perf_counter() - row_clock()
+        assert verifier(Case("", "x", "x"))
+        assert time.perf_counter() - row_clock() - before > 0.4
 
 
 def test_an_edit_to_an_imported_helper_is_a_changed_verifier(tmp_path, monkeypatch):

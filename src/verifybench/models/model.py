@@ -2,14 +2,15 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
 import msgspec
 
+from verifybench.core.clock import off_the_clock
 from verifybench.core.digest import digest_of
 from verifybench.core.failure import FailureError
 from verifybench.models.cache import ReplyCache
@@ -90,6 +91,10 @@ class ChatModel:
             check(priced)
         return priced
 
-    def _slot(self) -> threading.Semaphore:
+    @contextmanager
+    def _slot(self) -> Iterator[None]:
         queue = (os.getpid(), self.settings.base_url, self.settings.model, self.concurrency)
-        return _slots.setdefault(queue, threading.Semaphore(self.concurrency))
+        with ExitStack() as held:
+            with off_the_clock():
+                held.enter_context(_slots.setdefault(queue, threading.Semaphore(self.concurrency)))
+            yield

@@ -16,6 +16,7 @@ from loky import ProcessPoolExecutor
 from msgspec import Meta
 
 from verifybench.core.case import Case
+from verifybench.core.clock import off_the_clock
 from verifybench.core.errors import ConfigError
 from verifybench.core.failure import Cause, Failure, FailureError
 from verifybench.core.verdict import Verdict
@@ -114,9 +115,11 @@ class FunctionVerifier(Verifier):
             worker.stop()
 
     def _with_worker(self, use: Callable[[_Worker], Reply]) -> Reply:
-        worker = self._idle.get()
+        with off_the_clock():
+            worker = self._idle.get()
         try:
-            worker.start()
+            with off_the_clock():
+                worker.start()
             return use(worker)
         finally:
             self._idle.put(worker)

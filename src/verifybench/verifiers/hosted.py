@@ -3,21 +3,15 @@
 import asyncio
 import faulthandler
 import inspect
-import os
-import pkgutil
 import sys
-import sysconfig
 from collections.abc import Callable
-from functools import reduce
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
 from typing import Any
 
 from verifybench.core.case import Case, alternatives
-from verifybench.core.digest import digest_of, digest_of_file
 from verifybench.core.errors import ConfigError
 from verifybench.core.failure import Cause, Failure, FailureError
 from verifybench.core.verdict import Verdict
+from verifybench.verifiers.importing import check_parameters, code_digest, import_function
 
 Function = Callable[[str, str, str], object]
 """Called as `f(question, reference, completion)`."""
@@ -33,18 +27,11 @@ def load(target: str | Function) -> str:
     sys.dont_write_bytecode = True
     before = set(sys.modules)
     try:
-        _function = _import(target) if isinstance(target, str) else target
+        _function = import_function(target) if isinstance(target, str) else target
     except BaseException as error:
         raise ConfigError(f"Can't load {target}: {_describe(error)}") from None
-    try:
-        inspect.signature(_function).bind("question", "reference", "completion")
-    except TypeError:
-        raise ConfigError(
-            f"{target} can't be called as f(question, reference, completion)."
-        ) from None
-    except ValueError:
-        pass  # Compiled functions may have no signature to check.
-    return _code_digest(set(sys.modules) - before, getattr(_function, "__module__", ""))
+    check_parameters(_function, target)
+    return code_digest(set(sys.modules) - before, getattr(_function, "__module__", ""))
 
 
 def call(case: Case, timeout: float) -> Verdict | Failure:
@@ -64,34 +51,6 @@ def call(case: Case, timeout: float) -> Verdict | Failure:
         return Failure(Cause.EXCEPTION, _describe(error))
     finally:
         faulthandler.cancel_dump_traceback_later()
-
-
-def _import(target: str) -> Any:
-    module_name, _, name = target.rpartition(":")
-    if not module_name.endswith(".py"):
-        sys.path.append(os.curdir)
-        return pkgutil.resolve_name(target)
-    path = Path(module_name)
-    sys.path.append(str(path.parent))
-    # Under its own name, a file called `math.py` or `json.py` would hide the real module.
-    spec = spec_from_file_location(f"verifier_{path.stem}", path)
-    assert spec and spec.loader
-    sys.modules[spec.name] = module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return reduce(getattr, name.split("."), module)
-
-
-def _code_digest(imported: set[str], home: str) -> str:
-    """Hash the function's own package, and what it imported from outside installed libraries."""
-    libraries = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-    package = (home or "").partition(".")[0]
-    digests = []
-    for name in sorted(imported | {home} - {None, "__main__"}):
-        file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
-        is_own = name.partition(".")[0] == package or not file.startswith(libraries)
-        if is_own and Path(file).is_file():
-            digests.append(digest_of_file(Path(file)))
-    return digest_of(digests)
 
 
 def _as_verdict(value: Any) -> Verdict:
