@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from support.data_files import read
+from support.real_server import free_port
 
 from verifybench.core.answer_types import AnswerSubtype, AnswerType
 from verifybench.core.errors import DataError
@@ -63,10 +64,11 @@ def open_each(tmp_path):
         "no_proxy": "127.0.0.1",
     }
 
-    def run(*names, offline=False):
+    def run(*names, offline=False, **variables):
         output = subprocess.check_output(
             [sys.executable, "-c", OPEN_EACH, *names],
-            env=env | {"HF_HUB_OFFLINE": str(int(offline))},
+            env=env | {"HF_HUB_OFFLINE": str(int(offline))} | variables,
+            stderr=subprocess.STDOUT if variables else None,
         )
         return [json.loads(line) for line in output.splitlines()]
 
@@ -87,6 +89,15 @@ def test_official_sets_download_at_the_pinned_revision_then_work_offline(open_ea
 def test_offline_with_nothing_cached_says_how_to_pass_a_file(open_each):
     (message,) = open_each("verifybench", offline=True)
     assert "verify_bench.jsonl" in message
+    assert "pass the file's path" in message
+
+
+def test_a_hub_that_is_out_of_reach_is_not_retried_and_the_cache_still_serves(open_each):
+    dead = {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
+    open_each("verifybench")
+    # Retries would be logged, as further lines.
+    cached, message = open_each("verifybench", "verifybench-hard", **dead)
+    assert cached == ["verifybench", "verifybench", "standard"]
     assert "pass the file's path" in message
 
 

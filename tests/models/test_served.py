@@ -1,6 +1,7 @@
 """The client against a server that misbehaves in each way that real ones do."""
 
 import pickle
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -233,3 +234,12 @@ def test_the_bound_on_concurrency_holds_across_threads_and_copies(scripted):
     with ThreadPoolExecutor(24) as threads:
         list(threads.map(lambda number: models[number % 3](said(str(number))), range(24)))
     assert server.most_in_flight == 3
+
+
+def test_a_connection_that_never_opens_stops_the_run():
+    # As when https:// is given for a plain server: the handshake gets no answer.
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"https://127.0.0.1:{silent.getsockname()[1]}/v1"
+        options = {"base_url": url, "timeout": 0.2, "retries": 0, "cache": False}
+        with pytest.raises(ProviderError, match="connection failed: timed out"):
+            load_model("small", options=options)(said("Sum?"))

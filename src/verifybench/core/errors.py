@@ -3,6 +3,7 @@
 Their messages are written for the user: the command line prints them without a traceback.
 """
 
+import json
 from importlib.util import find_spec
 
 
@@ -29,7 +30,17 @@ class StoreError(VerifyBenchError):
 def require_extra(extra: str, module: str, purpose: str) -> None:
     """Stop with the install command unless `module`, which the extra brings, is installed."""
     if find_spec(module) is None:
-        raise ConfigError(
-            f"{purpose} needs the '{extra}' extra. "
-            f'In a checkout of verifybench, run: pip install ".[{extra}]"'
-        )
+        raise ConfigError(f"{purpose} needs the '{extra}' extra. {_how_to_install(extra)}")
+
+
+def _how_to_install(extra: str) -> str:
+    """From the repository or the wheel that pip recorded, since its user has no checkout."""
+    from importlib.metadata import distributions
+
+    records = (one.read_text("direct_url.json") for one in distributions(name="verifybench"))
+    match json.loads(next(records, None) or "{}"):
+        case {"url": url, "vcs_info": {"vcs": system, "commit_id": commit}}:
+            return f'Run: pip install "verifybench[{extra}] @ {system}+{url}@{commit}"'
+        case {"url": url, "archive_info": _}:
+            return f'Run: pip install "verifybench[{extra}] @ {url}"'
+    return f'In a checkout of verifybench, run: pip install ".[{extra}]"'

@@ -65,7 +65,10 @@ class Client(openai.OpenAI):
             content = self.post(
                 url, cast_to=bytes, body=body, options={"headers": self._authorization}
             )
-        except openai.APITimeoutError:
+        except openai.APITimeoutError as error:
+            # By name, as the class belongs to whichever HTTP library the SDK is built on.
+            if type(error.__cause__).__name__ == "ConnectTimeout":
+                raise TroubleError("connection failed: timed out") from None
             raise TroubleError(f"no reply within {self._seconds:g} s", timed_out=True) from None
         except openai.APIConnectionError as error:
             raise self._trouble(f"connection failed: {error.__cause__}") from None
