@@ -11,6 +11,7 @@ import platformdirs
 from msgspec import Meta
 
 from verifybench.core.errors import ConfigError
+from verifybench.core.settings import checked_table
 from verifybench.core.verdict import Usage
 
 LOCAL_PREFIX = "local:"
@@ -96,10 +97,7 @@ def model_settings(
         raise ConfigError(f"{where}: put the key in a variable, and name that in `api_key_env`.")
     if str(values["model"]).startswith(LOCAL_PREFIX) and "local" not in table:
         values |= {"model": values["model"].removeprefix(LOCAL_PREFIX), "local": True}
-    try:
-        settings = msgspec.convert(values, ModelSettings)
-    except msgspec.ValidationError as error:
-        raise ConfigError(f"{where}: {error}.") from None
+    settings = checked_table(values, ModelSettings, where)
 
     settled = {"cache": _cache_folder(settings.cache, folder if "cache" in table else Path())}
     if settings.local:

@@ -1,10 +1,9 @@
 """Specs to verifiers. Nothing is imported until a spec asks for it."""
 
-import difflib
 import os
 import pkgutil
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -14,6 +13,7 @@ from typing import Any, Self
 import msgspec
 
 from verifybench.core.errors import ConfigError
+from verifybench.core.settings import checked_table, did_you_mean
 from verifybench.core.verifier import Verifier
 from verifybench.models import ChatModel, load_model
 from verifybench.models.settings import LOCAL_PREFIX, MODEL_OPTIONS, Tables
@@ -32,6 +32,10 @@ _KINDS = {
     "cascade": "cascade:CascadeSettings",
     "vote": "vote:VoteSettings",
 }
+_SPECS = (
+    "A spec is rules, math-verify, judge:MODEL, judge:local:MODEL, reward:MODEL, "
+    "python:MODULE:FUNCTION, A+B, vote:A,B,C, a plug-in's name, or a name from the --config file."
+)
 _PATH_OPTIONS = ("prompt", "cache")
 
 
@@ -76,10 +80,7 @@ class Registry:
         if not config and not DEFAULT_CONFIG.exists():
             return cls(options=given)
         path = Path(config or DEFAULT_CONFIG)
-        try:
-            tables = msgspec.convert(read_toml(path), _ConfigFile)
-        except msgspec.ValidationError as error:
-            raise ConfigError(f"{path}: {error}.") from error
+        tables = checked_table(read_toml(path), _ConfigFile, str(path))
         return cls(tables.verifiers, tables.models, given, path)
 
     @property
@@ -107,8 +108,7 @@ class Registry:
             for plugin in entry_points(group=PLUGIN_GROUP, name=spec)
         ]
         tables += [dict(self.verifiers[spec])] if spec in self.verifiers else []
-        tables += [{"kind": spec}] if spec in _KINDS else []
-        if len(tables) > 1:
+        if len(tables) + (spec in _KINDS) > 1:
             raise ConfigError(f"More than one verifier is named '{spec}'. Rename one.")
         if tables:
             return tables[0]
@@ -117,9 +117,12 @@ class Registry:
         kind, _, argument = spec.partition(":")
         if kind not in _KINDS:
             raise ConfigError(self._unknown(spec))
-        if (name := _settings_type(kind).argument) is None:
+        name = _settings_type(kind).argument
+        if name is None and argument:
             raise ConfigError(f"'{spec}': nothing follows the name '{kind}'.")
-        return {"kind": kind, name: argument}
+        if name and not argument.strip():
+            raise ConfigError(f"'{spec}' lacks its {name}. {_SPECS}")
+        return {"kind": kind} | ({name: argument} if name else {})
 
     def _stages(self, spec: str) -> list[str]:
         """Split at each `+`, but not inside a path or a model's name."""
@@ -141,10 +144,7 @@ class Registry:
             raise ConfigError(f"{where}: `{misplaced[0]}` belongs in a [models.NAME] table.")
         for name in self.options.keys() & settings_type.__struct_fields__:
             values.setdefault(name, self.options[name])
-        try:
-            return msgspec.convert(values, settings_type)
-        except msgspec.ValidationError as error:
-            raise ConfigError(f"{where}: {error}.") from error
+        return checked_table(values, settings_type, where)
 
     def _names(self) -> list[str]:
         return [*_KINDS, *self.verifiers, *entry_points(group=PLUGIN_GROUP).names]
@@ -152,13 +152,15 @@ class Registry:
     def _unknown(self, spec: str) -> str:
         if spec in self.models or spec.startswith(LOCAL_PREFIX):
             return f"'{spec}' is a model. As a verifier it is judge:{spec} or reward:{spec}."
-        return (
-            f"No verifier is named '{spec}'. "
-            + _suggestion(spec.partition(":")[0], self._names())
-            + "A spec is rules, math-verify, judge:MODEL, judge:local:MODEL, reward:MODEL, "
-            "python:MODULE:FUNCTION, A+B, vote:A,B,C, a plug-in's name, or a name from the "
-            "--config file."
-        )
+        if not spec:
+            return f"A spec, a stage or a voter is empty. {_SPECS}"
+        if spec.partition(",")[0].strip() in self._names():
+            return f"'{spec}' names several verifiers. Give each its own -v, or write vote:{spec}."
+        if ".py" in spec:
+            function = spec if ":" in spec else f"{spec}:FUNCTION"
+            return f"'{spec}' is a Python file. As a verifier it is python:{function}."
+        guess = did_you_mean(spec.partition(":")[0], self._names())
+        return f"No verifier is named '{spec}'.{guess} {_SPECS}"
 
 
 def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -168,8 +170,8 @@ def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
         known = sorted(MODEL_OPTIONS.union(*(kind.__struct_fields__ for kind in kinds)))
         if unknown := sorted(others.difference(known)):
             raise ConfigError(
-                f"No verifier or model has the option '{unknown[0]}'. "
-                f"{_suggestion(unknown[0], known)}The options are {', '.join(known)}."
+                f"No verifier or model has the option '{unknown[0]}'."
+                f"{did_you_mean(unknown[0], known)} The options are {', '.join(known)}."
             )
     given = {name: value for name, value in options.items() if value is not None}
     # These start at the working folder, even where they fill a table of a file elsewhere.
@@ -177,11 +179,6 @@ def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(given.get(name), str | Path):
             given[name] = str(Path(given[name]).expanduser().resolve())
     return given
-
-
-def _suggestion(word: str, names: Sequence[str]) -> str:
-    close = difflib.get_close_matches(word.lower(), names, n=1)
-    return f"Did you mean '{close[0]}'? " if close else ""
 
 
 def _settings_type(kind: str) -> type[Settings]:
