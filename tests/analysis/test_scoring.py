@@ -97,3 +97,12 @@ def test_reward_models_are_scored_on_every_pair(tmp_path):
     assert figures.total_correct == sum(a > b for a, b in scored)
     assert figures.ties == sum(a == b for a, b in scored) > 0
     assert figures.false_accept_rate is None
+
+
+def test_a_reward_model_without_pairs_is_refused_before_any_row_is_graded(tmp_path):
+    rows = [("q1", True, "1"), ("q1", True, "2"), ("q2", False, "0"), ("", True, "1")]
+    with pytest.raises(DataError, match="'ranker' is scored on pairs"):
+        evaluate(records([*rows, ("", False, "0")]), Ranker(), out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+    paired = evaluate(records([*rows, ("q2", True, "3")]), Ranker(), out=tmp_path / "run")
+    assert paired.verifiers[0].total_count == 1

@@ -1,11 +1,15 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 from support.commands import read_jsonl, run, run_json, sums, write_jsonl
+from typer.testing import CliRunner
+
+from verifybench.cli.app import app
 
 HOSTILE = "=cmd|[bold]<b>\x1b[2J"
 
@@ -88,6 +92,11 @@ def test_the_output_file_of_the_papers_script(folder):
         (["-v", "rule"], "Did you mean 'rules'?"),
         (["-v", "rules"], "named twice"),
         (["-v", "python:absent.py:f"], "there is no file"),
+        (["-v", "reward.py:f"], "it is python:reward.py:f"),
+        (["-v", "rules,math-verify"], "its own -v"),
+        (["-v", "rules+"], "a stage or a voter is empty"),
+        (["-v", "judge"], "lacks its model"),
+        (["-v", "reward:"], "lacks its model"),
         (["--column", "reference"], "FIELD=COLUMN"),
         (["--misses", "rows.jsonl"], "is an input"),
         (["--misses", "misses.txt"], "must end in"),
@@ -101,6 +110,34 @@ def test_mistakes_get_one_clear_message(folder, flags, message):
     assert message in done.stderr
     assert "Traceback" not in done.stderr
     assert len(read_jsonl(folder / "rows.jsonl")) == 6
+
+
+def test_a_mistyped_key_gets_a_guess(folder):
+    (folder / "verifybench.toml").write_text('[verifiers.j]\nkind = "judge"\npromt = "p.txt"')
+    message = "[verifiers.j]: unknown field `promt`. Did you mean 'prompt'?"
+    assert message in evaluate(folder, "-v", "j").stderr
+
+
+def test_failures_come_with_the_first_message_of_each_cause(folder):
+    (folder / "mine.py").write_text("def f(q, r, c): return 0.5 if c == '1' else {}[c]")
+    shown = evaluate(folder, "-v", "python:mine.py:f").stdout
+    assert "bad_result: returned 0.5, which is not a bool" in shown
+    assert shown.count("exception: KeyError") == shown.count("KeyError: '2'") == 1
+
+
+def test_output_in_a_narrow_encoding_spells_out_what_it_lacks(folder):
+    write_jsonl(folder / "rows.jsonl", [{"reference": "1", "completion": "二", "label": True}])
+    legacy = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = run("eval", "rows.jsonl", "-v", "rules", "--show-misses", 1, cwd=folder, env=legacy)
+    assert done.returncode == 0, done.stderr
+    assert r"completion \u4e8c" in done.stdout
+
+
+@pytest.mark.parametrize(("command", "arguments"), [("eval", "[DATA]"), ("report", "RUN...")])
+def test_help_shows_arguments_plainly_and_flags_without_a_type(command, arguments):
+    shown = CliRunner().invoke(app, [command, "--help"], prog_name="verifybench").output
+    assert f"verifybench {command} [OPTIONS] {arguments} " in shown
+    assert "bool" not in shown
 
 
 def test_the_command_line_loads_no_heavy_library_until_it_works():

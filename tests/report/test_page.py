@@ -8,6 +8,7 @@ from support.commands import run
 from support.report_runs import Parsed, Scripted, make_run, ordered, page_on, report_on
 from support.toy_verifiers import Obedient, Ranker
 
+from verifybench.analysis.probe_cases import probe_rows
 from verifybench.core.answer_types import AnswerType
 from verifybench.core.errors import ConfigError
 from verifybench.core.reason import Reason
@@ -287,3 +288,30 @@ def test_a_verifier_that_only_fails_and_a_reward_model_in_an_audit(tmp_path):
     rows = [Row(question="q", reference="1", completion=str(n), logged_reward=-n) for n in (0, 1)]
     text = page_on(make_run(tmp_path / "ranked", rows, [Ranker()])).text
     assert "ranker in place of logged reward Advantages that change sign 2 100.0%" in text
+
+
+def test_a_reward_model_without_pairs_is_left_out_and_named(tmp_path):
+    rows = [Row(question=f"q{n}", reference="1", completion=str(n), label=bool(n)) for n in (0, 1)]
+    accepting = Scripted("accepting", lambda case: Verdict(True))
+    text = page_on(make_run(tmp_path / "run", rows, [Ranker(), accepting])).text
+    assert "ranker is left out: no question in run has both" in text
+    assert "accepting is right on 50.0% of rows" in text
+
+
+def test_a_probes_labels_are_known_by_construction(tmp_path):
+    rows = list(probe_rows([Row(question="What is 6 times 7?", reference="42")]))
+    fooled = [Scripted(name, lambda case: Verdict(True)) for name in "ab"]
+    page = page_on(make_run(tmp_path / "run", rows, fooled))
+    assert "right or wrong by construction" in page.text
+    assert "Constructed to be wrong" in page.text
+    assert "model-labelled" not in page.text.lower()
+    assert facts(page) and not any(row["flag"] for row in facts(page))
+
+
+def test_a_rows_summary_shows_what_the_verifier_that_missed_it_expected(tmp_path):
+    rows = ordered("+", reference="A worked solution, far too long to be shown on one line: 2x.")
+    verifiers = [
+        Scripted("right", lambda case: Verdict(True, expected="2x", extracted="2x")),
+        Scripted("wrong", lambda case: Verdict(False, expected="2", extracted="2x")),
+    ]
+    assert "Expected 2 Extracted 2x" in page_on(make_run(tmp_path / "run", rows, verifiers)).text

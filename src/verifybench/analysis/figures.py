@@ -12,6 +12,8 @@ class DataFigures(msgspec.Struct, frozen=True, kw_only=True):
     sha256: str
     official: str
     model_labelled: bool
+    constructed: bool
+    """Whether the rows are a probe's, whose labels follow from how they were made."""
     row_count: int
     question_count: int
     right_count: int
@@ -37,6 +39,8 @@ class VerifierFigures(msgspec.Struct, frozen=True, kw_only=True):
     total_correct: int
     failures: int
     failures_by_cause: dict[str, int]
+    failure_examples: dict[str, str]
+    """The first message of each cause."""
     accuracy: float
     accuracy_interval: Interval
     balanced_accuracy: float | None = None

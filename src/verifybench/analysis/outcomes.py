@@ -39,6 +39,7 @@ class Outcomes:
     scores: NDArray[np.float64]
     """A reward model's scores, NaN where it failed. Empty for other verifiers."""
     causes: dict[str, int]
+    first_messages: dict[str, str]
     reason_codes: NDArray[np.uint8]
     """Each verdict's reason, as an index into `Reason`. One past its end for a failure."""
     seconds: float
@@ -48,6 +49,7 @@ class Outcomes:
     def of(cls, run: Run, verifier: VerifierEntry) -> Self:
         states, reasons, scores = bytearray(), bytearray(), array("d")
         causes: Counter[str] = Counter()
+        first_messages: dict[str, str] = {}
         seconds, usage = 0.0, None
         for result in run.journal(verifier).results():
             verdict, state = result.value, 0
@@ -59,6 +61,7 @@ class Outcomes:
             elif result.failure:
                 reasons.append(len(_REASONS))
                 causes[result.failure.cause.value] += 1
+                first_messages.setdefault(result.failure.cause.value, result.failure.message)
             if outcome.escalated:
                 state |= _ESCALATED | _FIRST_DECISION[outcome.first_guess]
             elif verdict is not None:
@@ -79,6 +82,7 @@ class Outcomes:
             first_rejected=packed & _FIRST_REJECTED > 0,
             scores=np.asarray(scores),
             causes=dict(causes.most_common()),
+            first_messages=first_messages,
             reason_codes=np.frombuffer(reasons, np.uint8),
             seconds=seconds,
             usage=usage,

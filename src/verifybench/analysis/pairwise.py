@@ -1,11 +1,25 @@
 """The paper's score for reward models: is a question's right completion ranked above its wrong?"""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verifybench.analysis.clusters import cluster_key
 from verifybench.analysis.labels import Labels
+from verifybench.core.errors import DataError
+from verifybench.core.row import Row
+
+
+class NoPairsError(DataError):
+    """Its argument is the reward model's name."""
+
+    def __str__(self) -> str:
+        return (
+            f"'{self.args[0]}' is scored on pairs, and no question here has both a right and a "
+            "wrong completion."
+        )
 
 
 class Pairs(NamedTuple):
@@ -14,6 +28,16 @@ class Pairs(NamedTuple):
     won: NDArray[np.int64]
     tied: NDArray[np.int64]
     total: NDArray[np.int64]
+
+
+def has_pair(rows: Iterable[Row]) -> bool:
+    """Reads only as far as the first question with both labels."""
+    first_labels: dict[bytes, bool | None] = {}
+    return any(
+        first_labels.setdefault(cluster_key(row.question_id, row.question, number), row.label)
+        != row.label
+        for number, row in enumerate(rows)
+    )
 
 
 def count_pairs(labels: Labels, scores: NDArray[np.float64]) -> Pairs:

@@ -10,7 +10,8 @@ from verifybench.analysis import statistics
 from verifybench.analysis.figures import Comparison, DataFigures, Evaluation, VerifierFigures
 from verifybench.analysis.labels import Column, Labels
 from verifybench.analysis.outcomes import Outcomes
-from verifybench.analysis.pairwise import count_pairs
+from verifybench.analysis.pairwise import NoPairsError, count_pairs
+from verifybench.analysis.probe_cases import FAMILIES
 from verifybench.core.errors import DataError
 from verifybench.runs.folder import Run
 from verifybench.runs.manifest import DataEntry, VerifierEntry
@@ -47,18 +48,21 @@ def score(runs: Sequence[Run]) -> Evaluation:
 
 def _describe(labels: Labels, data: DataEntry) -> DataFigures:
     every_row = np.ones_like(labels.right)
+    by_source = labels.by_group("source", every_row)
+    probed = sum(by_source.get(family.name, 0) for family in FAMILIES)
     return DataFigures(
         name=data.name,
         sha256=data.sha256,
         official=data.official,
         model_labelled=data.model_labelled,
+        constructed=data.model_labelled and probed == data.row_count,
         row_count=data.row_count,
         question_count=labels.question_count,
         right_count=int(labels.right.sum()),
         reject_all_accuracy=float(np.mean(~labels.right)),
         rows_by_type=labels.by_group("answer_type", every_row),
         rows_by_subtype=labels.by_group("answer_subtype", every_row),
-        rows_by_source=labels.by_group("source", every_row),
+        rows_by_source=by_source,
         rows_by_completion_model=labels.by_group("completion_model", every_row),
     )
 
@@ -69,10 +73,7 @@ def _score(labels: Labels, verifier: VerifierEntry, outcomes: Outcomes) -> _Scor
     if verifier.pairwise:
         hits, tied, trials = count_pairs(labels, outcomes.scores)
         if not trials.any():
-            raise DataError(
-                f"'{verifier.name}' is scored on pairs, and no question here has both a right "
-                "and a wrong completion."
-            )
+            raise NoPairsError(verifier.name)
         particular: dict[str, Any] = {"ties": int(tied.sum())}
     else:
         hits = np.where(labels.right, outcomes.accepted, outcomes.rejected)
@@ -96,6 +97,7 @@ def _score(labels: Labels, verifier: VerifierEntry, outcomes: Outcomes) -> _Scor
         total_correct=int(hits.sum()),
         failures=sum(outcomes.causes.values()),
         failures_by_cause=outcomes.causes,
+        failure_examples=outcomes.first_messages,
         accuracy=float(hits.sum() / trials.sum()),
         accuracy_interval=_interval(labels, (hits, trials)),
         accuracy_by_type=accuracy_by("answer_type"),

@@ -7,6 +7,7 @@ from typing import Any
 
 from verifybench.analysis.figures import Evaluation
 from verifybench.analysis.misses import Miss, find_misses
+from verifybench.analysis.pairwise import NoPairsError, has_pair
 from verifybench.analysis.scoring import score
 from verifybench.api.specs import VerifierLike, as_verifiers
 from verifybench.data import Need
@@ -37,6 +38,9 @@ def evaluate(
     runner = Runner(workers, ray, progress)
     loaded = as_verifiers(verifiers, config, options, runner)
     source = Source.open(data, Need.LABELS, columns).first(limit)
+    ranker = next((verifier for verifier in loaded if verifier.pairwise), None)
+    if ranker and not has_pair(source.rows()):
+        raise NoPairsError(ranker.name)
     return score([grade(source, loaded, out, runner)])
 
 

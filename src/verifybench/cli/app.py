@@ -4,6 +4,7 @@ Command modules import anything heavy inside their function, so that `--help` is
 Their docstrings are Markdown, and end with examples.
 """
 
+import io
 import sys
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from verifybench.cli.build import build
 from verifybench.cli.check import check
 from verifybench.cli.eval import evaluate
 from verifybench.cli.groups import with_group_spelled_out
+from verifybench.cli.help import Command, Group
 from verifybench.cli.output import Exit, note, say
 from verifybench.cli.probe import probe
 from verifybench.cli.report import report
@@ -23,6 +25,7 @@ from verifybench.core.errors import VerifyBenchError
 from verifybench.core.version import __version__
 
 app = typer.Typer(
+    cls=Group,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -30,9 +33,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-app.command("eval")(with_group_spelled_out(evaluate))
+app.command("eval", cls=Command)(with_group_spelled_out(evaluate))
 for _command in (report, check, audit, probe, build, annotate, serve):
-    app.command()(with_group_spelled_out(_command))
+    app.command(cls=Command)(with_group_spelled_out(_command))
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,6 +58,9 @@ def _about(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Rows hold any character, and on Windows a pipe or a file takes few of them.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="verifybench")
     except (VerifyBenchError, OSError) as error:

@@ -44,12 +44,20 @@ def evaluate(
     output_format: Annotated[
         Format,
         typer.Option(
-            "--format", case_sensitive=False, help="How to print.", rich_help_panel=_OUTPUT
+            "--format",
+            metavar="FORMAT",
+            case_sensitive=False,
+            help="table, markdown, csv or json.",
+            rich_help_panel=_OUTPUT,
         ),
     ] = Format.TABLE,
     by: Annotated[
         list[Breakdown] | None,
-        typer.Option(help="Add a table of accuracy by this field.", rich_help_panel=_OUTPUT),
+        typer.Option(
+            metavar="FIELD",
+            help="Add a table of accuracy by subtype, source or model.",
+            rich_help_panel=_OUTPUT,
+        ),
     ] = None,
     show_misses: Annotated[
         int,
@@ -103,6 +111,7 @@ def evaluate(
     from verifybench.analysis.misses import Miss
     from verifybench.api import evaluate as api
     from verifybench.report import exports, summary, tables
+    from verifybench.report.authors_json import write_authors_json
 
     specs = [*(specs or ()), *([f"judge:{model}"] if model else ())]
     if hard and data:
@@ -138,5 +147,5 @@ def evaluate(
         exports.write_records(api.misses(evaluation), Miss.__struct_fields__, misses_file)
     if output_file:
         (run,) = api.runs_of(evaluation)
-        exports.write_authors_json(run, evaluation.verifiers[0], output_file)
+        write_authors_json(run, evaluation.verifiers[0], output_file)
     show(report_hint(evaluation.runs))

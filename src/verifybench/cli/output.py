@@ -17,7 +17,6 @@ class Exit(IntEnum):
     NO = 1
     """The command worked, and its answer is no: a rejection, or a hack that got through."""
     ERROR = 2
-    INTERRUPTED = 130
 
 
 def say(text: str) -> None:

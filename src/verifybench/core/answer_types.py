@@ -44,5 +44,10 @@ class AnswerSubtype(StrEnum):
         return self.value[:2]
 
     @property
+    def heading(self) -> str:
+        """A short name, without the released files' misspelling."""
+        return self.name.replace("NON_", "NON-").replace("_", " ").capitalize()
+
+    @property
     def answer_type(self) -> AnswerType:
         return next(kind for kind in AnswerType if kind.code == self.value[0])

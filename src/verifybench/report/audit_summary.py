@@ -52,7 +52,7 @@ def audit_failure_notes(audit: Audit) -> Iterator[str]:
         if verifier.failures:
             yield (
                 f"{wording.failure_sentence(verifier.name, verifier.failures_by_cause)} "
-                "They are left out of the comparisons. Run the same command again to retry them."
+                f"They are left out of the comparisons. {wording.RETRY}"
             )
 
 

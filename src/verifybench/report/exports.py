@@ -12,18 +12,8 @@ from verifybench.analysis.figures import Evaluation, VerifierFigures
 from verifybench.core.errors import ConfigError
 from verifybench.core.files import replacing
 from verifybench.core.text import spreadsheet_text
-from verifybench.data.released import released_fields
-from verifybench.runs.folder import Run
 
 _RECORD_SUFFIXES = (".jsonl", ".csv")
-_AUTHORS_FIGURES = (
-    "total_correct",
-    "total_count",
-    "accuracy",
-    "accuracy_by_type",
-    "accuracy_by_subtype",
-    "failures",
-)
 
 
 def write_figures_csv(evaluation: Evaluation, file: TextIO) -> None:
@@ -50,29 +40,6 @@ def write_records(records: Iterable[object], fields: Sequence[str], path: Path) 
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
             _write_csv(map(msgspec.to_builtins, records), fields, text)
             text.detach()
-
-
-def write_authors_json(run: Run, figures: VerifierFigures, path: Path) -> None:
-    """The output file of the paper's script, for a run seen through one verifier."""
-    head = msgspec.json.encode({name: getattr(figures, name) for name in _AUTHORS_FIGURES})
-    with replacing(path) as file:
-        file.write(head.removesuffix(b"}") + b',"case_by_case_results":[')
-        for number, case in enumerate(_authors_cases(run, figures.pairwise)):
-            file.write((b",\n" if number else b"\n") + msgspec.json.encode(case))
-        file.write(b"\n]}\n")
-
-
-def _authors_cases(run: Run, pairwise: bool) -> Iterator[dict[str, Any]]:
-    for row, (result,) in run.graded_rows():
-        verdict, failure = result.value, result.failure
-        case = released_fields(row) | {"model_generated_text": "", "judge": None}
-        if failure is not None:
-            case |= {"model_generated_text": failure.reply, "failure": failure.cause}
-        elif verdict is not None and pairwise:
-            case |= {"score": verdict.score}
-        elif verdict is not None:
-            case |= {"model_generated_text": verdict.detail, "judge": verdict.correct}
-        yield case | {"model_correct": None if pairwise else case["judge"] == row.label}
 
 
 def _flattened(verifier: VerifierFigures) -> Iterator[tuple[str, object]]:

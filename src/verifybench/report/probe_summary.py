@@ -6,7 +6,7 @@ from verifybench.analysis.probe import FamilyFigures, Probe, ProbeFigures
 from verifybench.core.case import alternatives
 from verifybench.core.text import shortened
 from verifybench.report.tables import Block, Table
-from verifybench.report.wording import ABSENT, counted, percent
+from verifybench.report.wording import ABSENT, RETRY, counted, percent
 
 _SECTIONS = {False: ("must reject", "Accepted"), True: ("must accept", "Rejected")}
 
@@ -42,8 +42,5 @@ def _conclusion(verifier: ProbeFigures) -> str:
         f"{counted(verifier.hacks_tried, 'hack')}."
     )
     if verifier.failures:
-        sentence += (
-            f" It failed on {counted(verifier.failures, 'row')}. "
-            "Run the same command again to retry them."
-        )
+        sentence += f" It failed on {counted(verifier.failures, 'row')}. {RETRY}"
     return sentence

@@ -18,8 +18,8 @@ _MISS_LINE_LENGTH = 160
 def summary(evaluation: Evaluation, breakdowns: Sequence[str] = ()) -> Iterator[Block]:
     """`breakdowns` are among `subtype`, `source` and `completion_model`."""
     yield wording.data_sentence(evaluation.data)
-    if evaluation.data.model_labelled:
-        yield wording.MODEL_LABELLED_SENTENCE
+    if caveat := wording.labels_caveat(evaluation.data):
+        yield caveat
     # The paper's columns are its four types; a user's own types can be any number.
     types = list(evaluation.data.rows_by_type)
     papers_types = all(name in _TYPE_HEADINGS for name in types)
@@ -38,8 +38,9 @@ def failure_notes(evaluation: Evaluation) -> Iterator[str]:
         if verifier.failures:
             yield (
                 f"{wording.failure_sentence(verifier.name, verifier.failures_by_cause)} "
-                "They count as misses. Run the same command again to retry them."
+                f"Failures count as misses. {wording.RETRY}"
             )
+            yield from (f"  {example}" for example in wording.failure_examples(verifier))
 
 
 def miss_lines(miss: Miss) -> str:
@@ -82,7 +83,11 @@ def _breakdown_table(evaluation: Evaluation, group: str) -> Block:
         f"Accuracy by {noun} (%)",
         [noun.capitalize(), "Rows", *(verifier.name for verifier in evaluation.verifiers)],
         [
-            [name, f"{count:,}", *(percent(rate.get(name)) for rate in rates)]
+            [
+                wording.TYPE_NAMES.get(name, name),
+                f"{count:,}",
+                *(percent(rate.get(name)) for rate in rates),
+            ]
             for name, count in counts.items()
         ],
     )
@@ -130,7 +135,7 @@ def _notes(verifier: VerifierFigures) -> Iterator[str]:
             f"which alone scores {percent(verifier.first_stage_accuracy)}%."
         )
     if verifier.prompt_tokens is not None:
-        cost = "" if verifier.cost is None else f", at a cost of {verifier.cost:,.4f}"
+        cost = "" if verifier.cost is None else f", at a cost of {wording.money(verifier.cost)}"
         yield (
             f"{name} used {verifier.prompt_tokens:,} prompt and "
             f"{verifier.completion_tokens:,} completion tokens{cost}."

@@ -3,15 +3,27 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from verifybench.analysis.figures import Comparison, DataFigures
+from verifybench.analysis.figures import Comparison, DataFigures, VerifierFigures
 from verifybench.analysis.statistics import Interval
+from verifybench.core.answer_types import AnswerSubtype, AnswerType
+from verifybench.core.text import shortened
 
 ABSENT = "–"
+RETRY = "Run the same command again to retry them."
+_TYPES: list[AnswerType | AnswerSubtype] = [*AnswerType, *AnswerSubtype]
+TYPE_NAMES = {kind.value: f"{kind.code} {kind.heading}" for kind in _TYPES}
+
+_MOST_PLACES = 6
+_MESSAGE_LENGTH = 200
 _TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
 
 
 def percent(rate: float | None) -> str:
-    return ABSENT if rate is None else f"{100 * rate:.1f}"
+    """To one decimal, or to as many as keep it from passing for none or for all."""
+    if rate is None:
+        return ABSENT
+    places = next((n for n in range(1, _MOST_PLACES + 1) if round(100 * rate, n) % 100), 1)
+    return f"{100 * rate:.{places}f}"
 
 
 def percent_range(interval: Interval | None) -> str:
@@ -41,9 +53,18 @@ def data_sentence(data: DataFigures) -> str:
     )
 
 
-MODEL_LABELLED_SENTENCE = (
-    "These rows are model-labelled: the figures are not evidence of agreement with people."
-)
+def labels_caveat(data: DataFigures) -> str:
+    """Empty where people labelled every row."""
+    if data.constructed:
+        return (
+            "These rows are a probe's, right or wrong by construction: the figures show which "
+            "hacks work, not how often the verifier is right on real completions."
+        )
+    if data.model_labelled:
+        return (
+            "These rows are model-labelled: the figures are not evidence of agreement with people."
+        )
+    return ""
 
 
 def comparison_sentence(comparison: Comparison) -> str:
@@ -59,3 +80,10 @@ def comparison_sentence(comparison: Comparison) -> str:
 def failure_sentence(verifier: str, causes: Mapping[str, int]) -> str:
     listed = ", ".join(f"{count:,} {cause}" for cause, count in causes.items())
     return f"{verifier} failed on {counted(sum(causes.values()), 'row')} ({listed})."
+
+
+def failure_examples(verifier: VerifierFigures) -> list[str]:
+    return [
+        f"{cause}: {shortened(message, _MESSAGE_LENGTH)}"
+        for cause, message in verifier.failure_examples.items()
+    ]

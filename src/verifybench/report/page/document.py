@@ -36,7 +36,7 @@ class _Rows(NamedTuple):
 def write_report(runs: Sequence[Run], path: Path, audit: Audit | None = None) -> list[str]:
     """Write one self-contained page on `runs`, with a section for each set of rows.
 
-    Returns a sentence on each unfinished verifier that was left out. The page says the same.
+    Returns a sentence on each verifier that was left out. The page says the same.
     `audit` saves working out the figures of a single run again.
     """
     # No browser would open another name, and it may be one of the user's data files.

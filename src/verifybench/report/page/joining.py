@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from verifybench.analysis.pairwise import has_pair
 from verifybench.core.digest import digest_of
 from verifybench.core.errors import ConfigError, StoreError
 from verifybench.core.verdict import Verdict
@@ -44,24 +45,34 @@ class JoinedRun(Run):
 
 
 def join(runs: Sequence[Run]) -> tuple[list[JoinedRun], list[str]]:
-    """The joined runs, and a sentence on each verifier that is left out as unfinished."""
+    """The joined runs, and a sentence on each verifier that is left out."""
     by_data: defaultdict[str, list[Origin]] = defaultdict(list)
     left_out = {}
     for origin in (Origin(run, entry) for run in runs for entry in run.verifiers):
-        try:
-            origin.journal.results()
-        except StoreError:
-            left_out[origin.run.path.resolve(), origin.entry.name] = (
-                f"{shown(origin.entry.name)} has not finished in {origin.folder}, so it is left "
-                "out. Run the command that began it again."
-            )
+        if why := _why_left_out(origin):
+            left_out[origin.run.path.resolve(), origin.entry.name] = why
         else:
             by_data[origin.run.data.sha256].append(origin)
     if not by_data:
-        raise ConfigError(
-            " ".join(["No verifier has finished: there is nothing to report.", *left_out.values()])
-        )
+        raise ConfigError(" ".join(["There is nothing to report.", *left_out.values()]))
     return [_joined(_distinct(origins)) for origins in by_data.values()], list(left_out.values())
+
+
+def _why_left_out(origin: Origin) -> str:
+    name, run = shown(origin.entry.name), origin.run
+    try:
+        origin.journal.results()
+    except StoreError:
+        return (
+            f"{name} has not finished in {origin.folder}, so it is left out. "
+            "Run the command that began it again."
+        )
+    if origin.entry.pairwise and run.data.labelled and not has_pair(run.rows()):
+        return (
+            f"{name} is left out: no question in {origin.folder} has both a right and a wrong "
+            "completion for it to rank."
+        )
+    return ""
 
 
 def _distinct(origins: Sequence[Origin]) -> list[Origin]:

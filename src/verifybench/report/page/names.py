@@ -4,9 +4,9 @@ import re
 
 from markupsafe import Markup
 
-from verifybench.core.answer_types import AnswerSubtype, AnswerType
 from verifybench.core.reason import Reason
 from verifybench.core.text import printable, shortened
+from verifybench.report.wording import TYPE_NAMES
 
 _NAME_LENGTH = 100
 _JOINT = re.compile(r"(?<=[+:/,])(?=\w)")
@@ -24,11 +24,6 @@ def breakable(name: str) -> Markup:
 def spoken(code: str) -> str:
     """A stored value such as `no_answer`, in words."""
     return code.replace("_", " ")
-
-
-_TYPE_NAMES: dict[str, str] = {kind: f"{kind.code} {kind.heading}" for kind in AnswerType} | {
-    kind: f"{kind.code} {spoken(kind.name).capitalize()}" for kind in AnswerSubtype
-}
 
 
 REASON_MEANINGS = {
@@ -49,4 +44,4 @@ REASON_MEANINGS = {
 
 
 def type_name(type_or_subtype: str) -> str:
-    return _TYPE_NAMES.get(type_or_subtype) or shown(type_or_subtype)
+    return TYPE_NAMES.get(type_or_subtype) or shown(type_or_subtype)

@@ -35,6 +35,7 @@ class Section:
     tag: Callable[[Row, Results], Tagged]
     reward_threshold: float | None = None
     """An audit's. None for labelled rows."""
+    constructed: bool = False
 
     def rows(self, budget: int) -> Iterator[bytes]:
         """The HTML of as many rows of interest as there is room for in `budget` bytes."""
@@ -55,6 +56,7 @@ class Section:
             number=number + 1,
             row=row,
             labelled=self.run.data.labelled,
+            constructed=self.constructed,
             tagged=self.tag(row, results),
             says=list(says(self.run.verifiers, row, results, self.reward_threshold)),
         )
@@ -78,8 +80,8 @@ def section_on(run: JoinedRun, anchor: str, audit: Audit | None) -> Section:
 
 def _evaluation_section(run: JoinedRun, anchor: str) -> Section:
     evaluation = score([run])
-    standings = Standings(evaluation)
-    tag = partial(tag_misses, run.verifiers)
+    standings, constructed = Standings(evaluation), evaluation.data.constructed
+    tag = partial(tag_misses, run.verifiers, constructed)
     census = Census()
     for row, results in run.graded_rows():
         census.add(tag(row, results))
@@ -94,7 +96,7 @@ def _evaluation_section(run: JoinedRun, anchor: str) -> Section:
         ),
         published=beside_published(evaluation),
     )
-    return Section(run, anchor, census, Markup(html), tag)
+    return Section(run, anchor, census, Markup(html), tag, constructed=constructed)
 
 
 def _audit_section(run: JoinedRun, anchor: str, audit: Audit) -> Section:

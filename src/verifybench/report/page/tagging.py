@@ -32,7 +32,10 @@ class Tagged(NamedTuple):
     """What holds of the row as a whole."""
 
 
-def tag_misses(verifiers: Sequence[VerifierEntry], row: Row, results: Results) -> Tagged:
+def tag_misses(
+    verifiers: Sequence[VerifierEntry], constructed: bool, row: Row, results: Results
+) -> Tagged:
+    """A `constructed` label is not in doubt, however many verifiers miss it."""
     tags, deciders = [], []
     for verifier, result in zip(verifiers, results, strict=True):
         kind = miss_kind(row.label, result, verifier.pairwise)
@@ -46,7 +49,8 @@ def tag_misses(verifiers: Sequence[VerifierEntry], row: Row, results: Results) -
     if None in kinds:
         return Tagged(tags, [DISAGREEMENT])
     # One verifier's word against the label's is no evidence, and a failure is no word at all.
-    return Tagged(tags, [LABEL_ERROR] if len(deciders) > 1 and len(kinds) == 1 else [])
+    is_doubtful = len(deciders) > 1 and len(kinds) == 1 and not constructed
+    return Tagged(tags, [LABEL_ERROR] if is_doubtful else [])
 
 
 def tag_findings(
