@@ -66,6 +66,11 @@ class Grading:
         if self.reply == reference:
             return _verdict(IDENTICAL, expected, Answer(expected.text))
         given = self.answer(expected.kind)
+        is_plain = given is not None and not (given.hedged or given.either or given.denied)
+        may_have_parts = is_plain and expected.kind is not kinds.CHOICE
+        wanted = self._parts_of(reference) if may_have_parts else []
+        if given and len(wanted) > 1 and len(given.text) <= LONGEST_ANSWER:
+            return self._by_parts(wanted, given, UNREADABLE)
         verdict = self._no_answer(expected) if given is None else self._compared(expected, given)
         if verdict.correct:
             if given and _loses_direction(reference, expected, given):
@@ -76,8 +81,11 @@ class Grading:
             verdict = replace(verdict, certain=True)
         if expected.kind is kinds.CHOICE or (given and (given.hedged or given.either)):
             return verdict
-        if given and _may_have_parts(reference, given, verdict) and self.question.has_parts:
-            verdict = self._by_parts(reference, expected, given, verdict)
+        is_listed = given and not verdict.correct and _LIST.search(given.text)
+        if given and is_listed and "boxed" in reference and self.question.has_parts:
+            verdict = self._by_parts(
+                boxed_parts(reference, self.question) or [expected.text], given, verdict
+            )
         return (
             self._by_option(expected, verdict) if _may_name_option(verdict, expected) else verdict
         )
@@ -151,26 +159,27 @@ class Grading:
             return otherwise
         return self._compared(Expected(kinds.CHOICE, option.text, expected.certain), given)
 
-    def _by_parts(
-        self, reference: str, expected: Expected, last: Answer, otherwise: Verdict
-    ) -> Verdict:
-        wanted = boxed_parts(reference, self.question) or [expected.text]
-        whole = Expected(expected.kind, "; ".join(wanted))
+    def _parts_of(self, reference: str) -> list[str]:
+        has_parts = reference.count("boxed") > 1 and self.question.has_parts
+        return boxed_parts(reference, self.question) if has_parts else []
+
+    def _by_parts(self, wanted: list[str], last: Answer, otherwise: Verdict) -> Verdict:
+        whole = Expected(kinds.VALUES, "; ".join(wanted))
         verdict = otherwise
-        for parts in self._readings_of_parts(last, len(wanted), otherwise.correct):
+        for parts in self._readings_of_parts(last, wanted):
             comparison = compare_parts(wanted, parts, partial(self._comparison, kinds.VALUE))
             verdict = _verdict(comparison, whole, Answer("; ".join(parts)))
             if verdict.correct:
                 break
         return verdict
 
-    def _readings_of_parts(self, last: Answer, count: int, ends_right: bool) -> Iterator[list[str]]:
+    def _readings_of_parts(self, last: Answer, wanted: list[str]) -> Iterator[list[str]]:
         """The last answer as all of the parts, then the reply's boxes, then its sections."""
-        if count > 1 and len(last.text) <= LONGEST_ANSWER and not last.denied:
+        if len(wanted) > 1:
             yield [last.text]
         if len(boxed := boxed_parts(self.reply, self.question)) > 1:
             yield boxed
-        has_unboxed = ends_right or not boxed
+        has_unboxed = not boxed or self._comparison(kinds.VALUE, wanted[-1], boxed[-1]).equal
         if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
             yield sections
 
@@ -187,11 +196,6 @@ def _may_name_option(verdict: Verdict, expected: Expected) -> bool:
         return bool(_LABEL.match(verdict.extracted or ""))
     is_value = expected.kind.is_mathematical and verdict.extracted
     return not is_value or bool(_LETTER.search(verdict.extracted or ""))
-
-
-def _may_have_parts(reference: str, given: Answer, verdict: Verdict) -> bool:
-    boxes = reference.count("boxed")
-    return boxes > 1 or (boxes == 1 and not verdict.correct and bool(_LIST.search(given.text)))
 
 
 def _verdict(comparison: Comparison, expected: Expected, given: Answer) -> Verdict:

@@ -137,6 +137,8 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
 
 
 def _names_option(text: str, question: Question) -> bool:
+    if len(text) == 1 and text in "ABCDE":
+        return True
     groups = only_letters(text)
     if not (groups or text[:1].isupper() or _LABELLED.match(text)):
         return False

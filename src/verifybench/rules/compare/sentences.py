@@ -109,7 +109,7 @@ def _compare_short(wanted: list[str], said: list[str], question: Question) -> Co
         names_predicate = wanted[-len(said) :] == said or set(unsaid) <= set(topic)
         if names_predicate and "not" not in unsaid and not set(said) <= set(topic):
             return agree("gives the claim's key words", certain=False)
-    facts = set(words.gist(question.text))
+    facts = set(words.gist(question.text)) if words.may_hold(question.text, {*positive}) else set()
     is_closed = facts.issuperset(positive) and len(facts.intersection(said)) >= len(positive) > 1
     return differ("makes another claim", certain=is_closed and " or " not in question.asking)
 

@@ -140,7 +140,11 @@ def _squeezed(text: str) -> str:
 def _exact_option(text: str, options: Options) -> str | None:
     """The option whose text this is. Case decides only between options that differ by it."""
     text = _squeezed(text)
-    texts = {letter: _squeezed(option) for letter, option in options.items()} if text else {}
+    texts = {
+        letter: _squeezed(option)
+        for letter, option in options.items()
+        if 0 < len(text) <= len(option) + 1
+    }
     exact = (letter for letter, option in texts.items() if text in (option, letter + option))
     folded = (letter for letter, option in texts.items() if option.lower() == text.lower())
     return next(exact, None) or next(folded, None)
@@ -239,15 +243,18 @@ def _by_words(text: str, options: Options) -> Answer | None:
     if _NONE_OF_THEM.search(text):
         letters = [letter for letter, option in options.items() if _NONE_OF_THEM.search(option)]
         return _picked(letters[:1], False, False)
+    outline = words.outline(text)
+    options = {
+        letter: option
+        for letter, option in options.items()
+        if len(option) < _LONG_OPTION
+        or (len(option) < _LONG_CLAIM and words.outline(option) <= outline)
+    }
+    if not options:
+        return None
     clauses = main_clause(text).split("; ")
     said = " ; ".join(["", *(" ".join(words.content(clause)) for clause in clauses), ""])
-    outline = words.outline(text)
-    options = {letter: option for letter, option in options.items() if len(option) < _LONG_CLAIM}
-    phrases = {
-        letter: " ".join(words.content(plain(option)))
-        for letter, option in options.items()
-        if len(option) < _LONG_OPTION or words.outline(option) <= outline
-    }
+    phrases = {letter: " ".join(words.content(plain(option))) for letter, option in options.items()}
     letters = []
     # The longest first, so that "necessary and sufficient" is not also read as "necessary".
     for letter, phrase in sorted(phrases.items(), key=lambda item: -len(item[1])):

@@ -11,10 +11,10 @@ from verifybench.rules.extract.statement import Statement
 from verifybench.rules.question import Question
 
 OPENING = 600
-CLOSING = 1_500
+CLOSING = 1_000
 """How many characters are read at each end of a reply with no marked answer."""
-_MOST_SENTENCES = 8
-_MOST_TRIED = 4
+_MOST_SENTENCES = 6
+_MOST_TRIED = 3
 _PASSAGE = 3
 _CLEAR_SCORE = 3
 
