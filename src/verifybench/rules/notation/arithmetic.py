@@ -6,6 +6,7 @@ from verifybench.rules.notation.numbers import power_of_ten, read_digits, scaled
 from verifybench.rules.notation.tree import CONSTANTS, Node, NotMathsError, Op, call, integer, walk
 from verifybench.rules.notation.unit_names import SUBDIVISIONS, unit_named, unit_powers, unit_text
 from verifybench.rules.notation.units import (
+    PLAIN_UNITS,
     Suffix,
     degree_sign_length,
     find_suffix,
@@ -190,7 +191,8 @@ class ArithmeticParser(AtomParser):
         is_word = first.kind == "word" and not is_product(first.text)
         if self.token.spaced and (is_word or (first.upright and first.text not in CONSTANTS)):
             return True
-        if first.upright and first.kind == "word" and unit_named(first.text):
+        is_unit = first.text in PLAIN_UNITS and self.peek(2).kind in (")", "^")
+        if is_unit or (first.upright and first.kind == "word" and unit_named(first.text)):
             return True
         for token in self.tokens[self.at + 1 : self.at + 12]:
             if token.kind in ("relation", "is", ")"):

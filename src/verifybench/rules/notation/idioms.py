@@ -49,6 +49,7 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
         (r"^[lLC](?:_\S{1,3})? ?: ?(?=[^:]*[xy][^:]*$)", ""),
         (r"(?i)^(?:yes[,.;:] )?(?:(?:by|in|after|at|the) )?(?=[-\d]|\\[dt]?frac|[a-z] ?=)", ""),
     ],
+    "ratio": [(r"^[Ii]n (?:the|a) ratio (?:of )?", "")],
     "e.g": [(r"^e\.g\.,? ", "")],
     **{word: [(rf"(?i)^{_CHANGE} {word} (.+)", r"\2 \1")] for word in ("by", "of")},
     " is ": [
@@ -62,7 +63,7 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     " at ": [(r" at (?=[a-z] ?=)", " when ")],
     "(": [
         (r" ?\((?:approx|rounded|correct to|to the nearest|to \w+ [ds])[\w .]*\)$", ""),
-        (r" \(\d+ (?:points?|marks?)\)$", ""),
+        (r" \((?:\d+ (?:points?|marks?)|(?:the )?answer (?:is )?not unique)\)$", ""),
     ],
     "root)": [(rf"{_ROOT} \((?:a )?(?:double|repeated) root\)", r"\1, \1")],
     "multiplicity": [(rf"{_ROOT} \((?:with )?multiplicity (?:of )?(?:2|two)\)", r"\1, \1")],
@@ -72,7 +73,7 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     ":": [
         (r"\b([1-6])(?:st|nd|rd|th)(?: [a-z]+)?: ", r"(\1) "),
         (r"^I: (.+)\bII: ", r"(I) \1 (II) "),
-        (r"(^(?=.*[,;] [A-Za-z]: )|[,;] )([A-Za-z]): (?=-?\d|\\[dt]?frac)", r"\1\2 = "),
+        (r"(^(?=.*[,;] ?[A-Za-z]: )|[,;] ?)([A-Za-z]): (?=-?\d|\\[dt]?frac)", r"\1\2 = "),
     ],
     # Everyday ways with numbers.
     "nfinite": [(r"(?i)^infinite(?:ly many)?(?: solutions)?$", r"\\infty")],

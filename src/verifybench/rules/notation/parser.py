@@ -61,7 +61,7 @@ from verifybench.rules.notation.tree import (
     symbol,
     variables,
 )
-from verifybench.rules.notation.units import find_suffix
+from verifybench.rules.notation.units import PLAIN_UNITS, find_suffix
 from verifybench.rules.notation.words import (
     DECLARING_WORDS,
     DOMAIN_WORDS,
@@ -212,7 +212,11 @@ class Parser(StructureParser):
         if self.accept("or") or self.token.text in ("~", "="):
             # The same value again, as in "1/2 (or 0.5)". The comparison checks that it is.
             node = Node("relation", (node, self.relation()), "~")
-        elif self.token.kind != "for" and (suffix := find_suffix(self)) and not suffix.letters:
+        elif (
+            self.token.kind != "for"
+            and (suffix := find_suffix(self))
+            and (not suffix.letters or suffix.letters in PLAIN_UNITS)
+        ):
             self.move_to(suffix.end)
             node = Node("quantity", (node,), suffix.unit) if suffix.unit else node
             node = Node("counted", (node,), suffix.words) if suffix.words else node

@@ -8,7 +8,15 @@ import unicodedata
 _LOST_ESCAPES = {"\f": r"\f", "\b": r"\b", "\t": r"\t", "\r": r"\r", "\a": r"\a", "\v": r"\v"}
 _LOST_ESCAPES |= {"\n": r"\n"}
 _LOST_ESCAPE = re.compile(
-    r"[\f\x08\a\v](?=[a-z])|\t(?=ext|imes|heta|frac|an\b)|\r(?=ight|ho\b)|\n(?=eq\b|e -?\d|otin\b)"
+    r"[\f\x08\a\v\r](?=[a-z])|\t(?=ext|imes|heta|frac|riangle|an\b|au\b|ilde)"
+    r"|\n(?=eq\b|e [-\d\\]|otin\b|ot\\|mid\b)"
+)
+_DELIMITED = re.compile(r"\s*(?:\$\$?([^$]+)\$\$?|\\\(((?:(?!\\\)).)+)\\\))[\s.]*")
+_LONE_BACKSLASH = re.compile(r"(?<!\\)(?:\\\\)*\\(?!\\)")
+_BARE_COMMAND = (
+    r"(?:[lg]eq(?:slant)?|neq|[cl]dots?|circ|[lr](?:floor|ceil)|equiv|pmod|mathbb|operatorname)\b"
+    r"|(?:le|ge|pm) (?=[-\d]|\\?sqrt)|times ?(?=10\^)|c[ua]p ?(?=[(\[]|\\?\{)"
+    r"|left(?=[(\[])|(?<=[\d}])right(?=[)\]])"
 )
 _ENTITY = re.compile(r"&(?:[lg][te]|ne|amp|nbsp|minus|times|pi|deg|radic|plusmn);")
 _DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[a-zA-Z]{2}|[(){}\[\]%$,])")
@@ -52,6 +60,11 @@ def _repeated_digit(found: re.Match[str]) -> str:
 _HABITS = [
     (piece, re.compile(pattern), replacement)
     for piece, pattern, replacement in (
+        ("", rf"(?=[celgmnoprt])(?<![\\A-Za-z])(?={_BARE_COMMAND})", r"\\"),
+        ("\\text", r"\\text(?=(?:pi|infty|sqrt|frac|[lg]eq?|cup|in|times|cdot|pm)\b)", r"\\"),
+        (" _", r"(?<=[\w}]) _ ?", "_"),
+        (" ^ ", r"(?<=[\w}]) \^ ", "^"),
+        ("|_", r"\|_\{?\\?(?:text\{)?m(?:ax|in)\}*", "|"),
         ("rac", r"(?<![\\A-Za-z])[dt]?f?rac(?= ?\{)", r"\\frac"),
         ("arnothing", r"(?<![\\A-Za-z])arnothing", "∅"),
         ("or", r"(?<=[\d})\]])or(?=[a-z][=<>\\])|and/or", " or "),
@@ -93,7 +106,7 @@ _HABITS = [
         ("x", r"(?<=\d) x (?=\d)|(?<=\d) ?x ?(?=10\^)", "*"),
         ("X", r"(?<=\d) ?X ?(?=10\^)", "*"),
         ("=", r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)", ", "),
-        ("^", r"\{\}(?=\^\{?\\circ)", ""),
+        ("{}", r"\{\}(?=\^\{?\\circ|°)", ""),
         ("^{^", r"\^\{\^\{?\\circ\}?\}", "°"),
         ("\\bigcup", r"^\$?\\bigcup(?:\\limits)?_\{((?:[^{}]|\{\w\})+)\}([^$]+)", r"\2, \1"),
         ("‰", "‰", "/1000"),
@@ -125,8 +138,12 @@ def respell(text: str) -> str:
     text = restore_escapes(text)
     if not text.isascii():
         text = _respell_unicode(text)
-    if "\\\\" in text and ("\\\\begin" in text or "\\begin" not in text):
+    if "\\\\" in text and _DOUBLED_BACKSLASH.search(text) and not _LONE_BACKSLASH.search(text):
+        text = text.replace("\\\\", "\\")
+    elif "\\\\" in text and ("\\\\begin" in text or "\\begin" not in text):
         text = _DOUBLED_BACKSLASH.sub(r"\\", text.replace("\\\\\\\\", "\\\\ "))
+    if delimited := _DELIMITED.fullmatch(text):
+        text = (delimited[1] or delimited[2]).strip()
     if text.count("$") == 1:
         text = _LONE_DOLLAR.sub(r"\\$", text)
     for piece, pattern, replacement in _HABITS:

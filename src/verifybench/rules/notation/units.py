@@ -8,6 +8,8 @@ from verifybench.rules.notation.number_words import NUMBER_WORDS
 from verifybench.rules.notation.unit_names import Powers, unit_named, unit_text
 from verifybench.rules.notation.words import FILLERS, UNSAFE, is_product
 
+PLAIN_UNITS = frozenset({"cm", "km", "mm", "kg", "ft", "mL", "hr"})
+"""Pairs of letters that are no product where they stand apart."""
 _MAX_WORDS = 6
 _MAX_FACTORS = 8
 _POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
@@ -79,6 +81,8 @@ def degree_sign_length(cursor: Cursor) -> int:
 
 
 def _might_be_variables(token: Token) -> bool:
+    if token.spaced and token.text in PLAIN_UNITS:
+        return False
     return not token.upright and (
         token.kind == "letter" or (len(token.text) == 2 and token.text.isascii())
     )

@@ -99,7 +99,7 @@ _ACCENTS = {
     "dot": r"\dot",
     "ddot": r"\ddot",
     "tilde": r"\tilde \widetilde",
-    "angle": r"\angle \measuredangle ∠",
+    "angle": r"\angle \measuredangle \varangle ∠",
     "triangle": r"\triangle △",
 }
 _CURRENCIES = {

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from verifybench.rules.notation.idioms import without_markup
+from verifybench.rules.notation.spelling import respell
 
 _ANYTHING = ""
 _NOTHING = "(?!)"
@@ -158,7 +159,7 @@ def second_readings(expected: str, given: str, question: str) -> Iterator[tuple[
     for text, other in ((expected, given), (given, expected)):
         if len(text) > _MAX_LENGTH or text.isdigit():
             continue
-        plain = without_markup(text)
+        plain = without_markup(respell(text))
         for written, habit in zip(_WRITTEN, _HABITS, strict=True):
             if habit.of_reference and text is not expected:
                 continue

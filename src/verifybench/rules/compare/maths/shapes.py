@@ -36,7 +36,7 @@ def is_variable(node: Node) -> bool:
 
 def is_name(node: Node) -> bool:
     """Whether this only says what is being given, as x, f(x), |AB|, dy/dx or (x, y) do."""
-    if node.op in ("symbol", "function"):
+    if node.op in ("symbol", "function", "big"):
         return node.text not in ("pi", "inf")
     if node.op == "brackets":
         return all(map(is_name, node.args))

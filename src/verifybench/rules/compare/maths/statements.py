@@ -81,8 +81,12 @@ def _equation_against_value(
     elif is_name(subject) and not is_curve:
         others = [part for part in context.expressions() if part.op not in ("relation", "symbol")]
         is_about_it = all(variables(other) != names for other in others)
+    elif context.question:
+        # Asked in words, as in "Find the sum of a and b".
+        is_compound = len(names) > 1 and not is_curve and not variables(result)
+        is_about_it = is_compound and not context.asked() and equation not in context.expressions()
     else:
-        is_about_it = not context.question and result != integer(0)
+        is_about_it = result != integer(0)
     if is_about_it:
         return doubted(outcome, "one states it in an equation")
     return differ("the value is that of something else", certain=False)
