@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from support.commands import read_jsonl, run, run_json, sums, write_jsonl
+from support.real_server import free_port
 from typer.testing import CliRunner
 
 from verifybench.cli.app import app
@@ -145,3 +146,10 @@ def test_the_command_line_loads_no_heavy_library_until_it_works():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"numpy", "openai", "pyarrow", "flint", "pint", "fastapi", "jinja2", "torch", "ray"}
     assert not heavy & set(loaded)
+
+
+def test_a_dead_server_says_that_the_command_resumes(folder):
+    server = ["--base-url", f"http://127.0.0.1:{free_port()}/v1", "--retries", 0, "--no-cache"]
+    done = evaluate(folder, "-m", "small", *server)
+    assert done.returncode == 2
+    assert done.stderr.endswith("serves this model. The same command then resumes the run.\n")

@@ -135,7 +135,7 @@ def test_trouble_that_every_row_would_meet_stops_at_once(scripted, response, adv
 def test_a_dead_server_stops_the_run_and_a_revived_one_serves_again(scripted):
     port = free_port()
     model = load_model("small", options={"base_url": f"http://127.0.0.1:{port}/v1", "retries": 0})
-    with pytest.raises(ProviderError, match="resumes"):
+    with pytest.raises(ProviderError, match="Check that the server is running"):
         model(said("a"))
     scripted(lambda _: "4", port)
     assert model(said("a")).text == "4"

@@ -70,7 +70,7 @@ def test_a_wrong_key_gives_one_message(scripted, rows, tmp_path, monkeypatch):
 def test_a_server_that_dies_stops_the_run_resumably(scripted, rows):
     server = scripted(lambda request: fair_judge(request) if request.number < 10 else None)
     options = {"base_url": server.url, "concurrency": 1, "retries": 0, "cache": False}
-    with pytest.raises(ProviderError, match="resumes"):
+    with pytest.raises(ProviderError, match="Check that the server is running"):
         evaluate(rows, "judge:small", **options)
     server.script, before = fair_judge, len(server.requests)
     assert evaluate(rows, "judge:small", **options).verifiers[0].accuracy == 1

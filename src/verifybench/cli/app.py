@@ -21,7 +21,7 @@ from verifybench.cli.output import Exit, note, say
 from verifybench.cli.probe import probe
 from verifybench.cli.report import report
 from verifybench.cli.serve import serve
-from verifybench.core.errors import VerifyBenchError
+from verifybench.core.errors import ServerError, VerifyBenchError
 from verifybench.core.version import __version__
 
 app = typer.Typer(
@@ -64,5 +64,7 @@ def main() -> None:
     try:
         app(prog_name="verifybench")
     except (VerifyBenchError, OSError) as error:
-        note(f"Error: {error}")
+        # Said here, since trainers and the reward server show the same error and have no run.
+        resuming = " The same command then resumes the run." * isinstance(error, ServerError)
+        note(f"Error: {error}{resuming}")
         sys.exit(Exit.ERROR)

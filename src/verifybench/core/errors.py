@@ -23,6 +23,10 @@ class ProviderError(VerifyBenchError):
     """A model can't serve any row: a wrong key, a wrong name or a dead server."""
 
 
+class ServerError(ProviderError):
+    """A model's server is the trouble, so work can go on once that is mended."""
+
+
 class StoreError(VerifyBenchError):
     """A run folder, a workspace or a cache can't be read or written."""
 

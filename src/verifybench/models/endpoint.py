@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from verifybench.core.errors import ProviderError
+from verifybench.core.errors import ServerError
 from verifybench.core.failure import Cause, Failure, FailureError
 from verifybench.core.verdict import Usage
 from verifybench.models.address import Address
@@ -83,7 +83,7 @@ class Endpoint(ABC):
         self._failures_in_a_row, self._has_answered = 0, True
         return response
 
-    def _blame(self, trouble: TroubleError) -> FailureError | ProviderError:
+    def _blame(self, trouble: TroubleError) -> FailureError | ServerError:
         """The error to raise: for this row alone, or for every row."""
         if self._advice(trouble):
             return self._stop(trouble)
@@ -118,11 +118,11 @@ class Endpoint(ABC):
         self._failures_in_a_row, self._has_answered = 0, True
         return None
 
-    def _stop(self, trouble: TroubleError) -> ProviderError:
+    def _stop(self, trouble: TroubleError) -> ServerError:
         advice = self._advice(trouble) or _ADVICE.get(trouble.cause, _ADVICE[Cause.SERVER_ERROR])
-        return ProviderError(
+        return ServerError(
             f"Can't use the model '{self.settings.model}' at {self.address.public} "
-            f"({trouble}). {advice} The same command then resumes the run."
+            f"({trouble}). {advice}"
         )
 
     def _advice(self, trouble: TroubleError) -> str:
