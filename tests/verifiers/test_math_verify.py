@@ -13,6 +13,9 @@ def test_it_reads_bare_references_and_says_what_it_read():
         assert verifier(Case("", r"2\sqrt{2}", r"So $\boxed{\sqrt{8}}$."))
         assert not verifier(Case("", r"2\sqrt{2}", r"So $\boxed{2}$."))
         assert verifier(Case("", "3", "No idea.")).reason == "no_answer"
+        answers = ["3", "6/2", "4", r"\frac{)}{(}"]
+        reasons = [verifier(Case("", "3", rf"\boxed{{{answer}}}")).reason for answer in answers]
+        assert reasons == ["identical", "equivalent", "different", "external"]
 
 
 def test_its_own_time_limit_is_a_failure_and_not_a_rejection():

@@ -32,13 +32,25 @@ def math_verify_verdict(question: str, reference: str, completion: str) -> Verdi
     correct = bool(verify(expected, extracted))
     if _watch.rang and not correct:
         raise FailureError(Failure(Cause.TIMEOUT, "math-verify gave up at its own time limit"))
-    reason = Reason.EXTERNAL if extracted else Reason.NO_ANSWER
     return Verdict(
         correct,
-        reason=reason if expected else Reason.UNREADABLE_REFERENCE,
+        reason=_reason(correct, expected, extracted),
         extracted=_as_written(extracted),
         expected=_as_written(expected),
     )
+
+
+def _reason(correct: bool, expected: list[Any], extracted: list[Any]) -> Reason:
+    if not expected:
+        return Reason.UNREADABLE_REFERENCE
+    if not extracted:
+        return Reason.NO_ANSWER
+    if correct:
+        is_alike = _as_written(expected) == _as_written(extracted)
+        return Reason.IDENTICAL if is_alike else Reason.EQUIVALENT
+    # What math-verify finds but can't parse comes back as text alone.
+    is_parsed = not (isinstance(expected[0], str) or isinstance(extracted[0], str))
+    return Reason.DIFFERENT if is_parsed else Reason.EXTERNAL
 
 
 def _delimited(reference: str) -> str:
