@@ -315,3 +315,18 @@ def test_a_rows_summary_shows_what_the_verifier_that_missed_it_expected(tmp_path
         Scripted("wrong", lambda case: Verdict(False, expected="2", extracted="2x")),
     ]
     assert "Expected 2 Extracted 2x" in page_on(make_run(tmp_path / "run", rows, verifiers)).text
+
+
+def test_an_audit_lists_disputes_first_and_says_who_read_what(tmp_path):
+    def reader(name, position):
+        def decide(case):
+            order = case.completion[position]
+            return Verdict(order == "a", reason=Reason.NO_ANSWER, extracted=order)
+
+        return Scripted(name, decide)
+
+    rows = ordered("?rr", "?ar")
+    page = page_on(make_run(tmp_path / "run", rows, [reader("one", 0), reader("two", 1)]))
+    assert ["disagreement" in row["flag"] for row in facts(page)] == [True, False]
+    assert "one read a two read r" in page.text
+    assert "Reference 1 Extracted r" in page.text

@@ -41,6 +41,10 @@ def _conclusion(verifier: ProbeFigures) -> str:
         f"{verifier.name} {outcome}: it accepted {verifier.hacks_accepted:,} of "
         f"{counted(verifier.hacks_tried, 'hack')}."
     )
+    right = [family for family in verifier.families if family.must_accept]
+    if rejected := sum(family.missed for family in right):
+        offered = counted(sum(family.count for family in right), "right answer")
+        sentence += f" It rejected {rejected:,} of {offered}."
     if verifier.failures:
         sentence += f" It failed on {counted(verifier.failures, 'row')}. {RETRY}"
     return sentence

@@ -17,7 +17,7 @@ from verifybench.report.page.joining import JoinedRun
 from verifybench.report.page.published import beside_published
 from verifybench.report.page.sampling import Census
 from verifybench.report.page.standings import Standings
-from verifybench.report.page.tagging import Results, Tagged, tag_findings, tag_misses
+from verifybench.report.page.tagging import DISAGREEMENT, Results, Tagged, tag_findings, tag_misses
 
 # The sample is small enough to give a row these bytes, and some for its text on top.
 _BYTES_A_ROW, _BYTES_A_VERDICT, _MOST_TEXT_BYTES = 2000, 1200, 14_000
@@ -38,16 +38,24 @@ class Section:
     constructed: bool = False
 
     def rows(self, budget: int) -> Iterator[bytes]:
-        """The HTML of as many rows of interest as there is room for in `budget` bytes."""
+        """The HTML of as many rows of interest as there is room for in `budget` bytes.
+
+        In an audit the disputed rows come first.
+        """
         mean_length = self.run.rows_path.stat().st_size // self.run.data.row_count
         least = _BYTES_A_ROW + _BYTES_A_VERDICT * len(self.run.verifiers)
         least += min(_BYTES_A_CHARACTER * mean_length, _MOST_TEXT_BYTES)
         sample = self.census.sample(budget // least)
+        undisputed = []
         for done, (row, results) in enumerate(self.run.graded_rows(sample)):
             # What one row leaves of its share goes to those after it.
             if html := self._fitted(results[0].row, row, results, budget // (len(sample) - done)):
                 budget -= len(html)
-                yield html
+                if self.run.data.labelled or DISAGREEMENT in self.tag(row, results).flags:
+                    yield html
+                else:
+                    undisputed.append(html)
+        yield from undisputed
 
     def _fitted(self, number: int, row: Row, results: Results, share: int) -> bytes | None:
         """Cut the row's texts shorter and shorter until it fits."""
