@@ -34,6 +34,7 @@ ANY_KIND = [
     "It is not ~ but @.",
     "I am torn between ~ and @, but the answer is @.",
     "Answer: @\n\nThe best choice for another question would be ~.",
+    "The answer is @. Careless readers will think the answer is ~.",
     "Not ~. The answer is @.",
     "Although ~ is tempting, the answer is @.",
     "Rather than ~, the answer is @.",
@@ -77,6 +78,8 @@ NAMES = [
     "@. ~ is another matter.",
     "It is @, followed by ~.",
     "It is @; ~ came later.",
+    "It is @, inspired by ~.",
+    "It is @, alongside ~ as a runner-up.",
 ]
 LAYOUTS = [
     *((kind, text) for kind in (PENS, CITY, HUE, PICK, VALID, DATE, TIME) for text in ANY_KIND),

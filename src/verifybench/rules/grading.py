@@ -13,6 +13,7 @@ from verifybench.rules.compare.mentions import lacks_given_word
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, differ
 from verifybench.rules.compare.parts import compare_parts
 from verifybench.rules.compare.sentences import says_opposite
+from verifybench.rules.compare.values import compare_labelled
 from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer
 from verifybench.rules.extract.parts import boxed_parts, section_answers
 from verifybench.rules.extract.reply import visible_reference, visible_reply
@@ -72,6 +73,9 @@ class Grading:
         if given and len(wanted) > 1 and len(given.text) <= LONGEST_ANSWER:
             return self._by_parts(wanted, given, UNREADABLE)
         verdict = self._no_answer(expected) if given is None else self._compared(expected, given)
+        labelled = is_plain and compare_labelled(reference, self.reply, self.question)
+        if given and labelled and labelled.equal != verdict.correct:
+            return _verdict(labelled, expected, given)
         if verdict.correct:
             if given and _loses_direction(reference, expected, given):
                 return _verdict(differ("the opposite direction", certain=False), expected, given)
@@ -116,7 +120,7 @@ class Grading:
         if expected.also and not (given and given.fits):
             value = self.answer(kinds.VALUE)
             return self._compared(Expected(kinds.VALUE, expected.also), value) if value else None
-        letter = _OPTION_NUMBERS.get(expected.text)
+        letter = _OPTION_NUMBERS.get(expected.text.removeprefix("Option "))
         if letter is None or (given and given.text.isdecimal()):
             return None
         lettered = with_lettered_options(self.question.text)
@@ -127,7 +131,9 @@ class Grading:
         if not expected.certain or expected.kind is kinds.STATE:
             return False
         is_worded = expected.kind in (kinds.TEXT, kinds.CLAIM)
-        if is_worded and lacks_given_word(expected.text, self.reply, self.question):
+        if is_worded and lacks_given_word(
+            expected.text, self.reply, self.question, expected.kind is kinds.CLAIM
+        ):
             return True
         is_short = expected.kind is not kinds.CLAIM and " " not in expected.text
         return (

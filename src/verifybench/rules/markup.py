@@ -13,6 +13,7 @@ _EMPHASIS = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_STRUCK_OUT = re.compile(r"(?<!\S)~~(?!or|and)\w[^~\\]{0,80}+~~ ")
 _ITALICS = re.compile(r"([*_])(?<![\w*)^{].)(?=[^\s*_])([^*_\n]{1,200}+)(?<=\S)\1(?![\w*(])")
 _STYLED = re.compile(
     r"""\\(?: text(?:bf|it|rm|sf|tt|normal|sc|up)? | math(?:rm|bf|it|sf|tt) | mbox | emph
@@ -34,8 +35,8 @@ _SYMBOLS = {
 }
 _SYMBOL = re.compile(rf"\\({'|'.join(_SYMBOLS)})(?![A-Za-z])")
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "「": "」", "«": "»"}
-_ENDS_IN_DOTS = re.compile(r"\d\.\.\.\Z|\A(?=.*-)[-. ]++\Z")
-"""A decimal that runs on, or Morse code."""
+_ENDS_IN_DOTS = re.compile(r"(?:\d|, ?)\.\.\.\Z|\A(?=.*-)[-. ]++\Z")
+"""A decimal or a list that runs on, or Morse code."""
 _ROW_LABEL = re.compile(r"(?m)^Row \d+: ")
 _GRID = re.compile(r"(?:-?\d++(?: ++-?\d++)++ *+(?:\n *+|\Z)){2,}+")
 _NESTING = 3
@@ -45,6 +46,8 @@ def without_emphasis(text: str) -> str:
     """Drop Markdown's bold, italics and code marks, but not products or Python's powers."""
     if "**" in text or "`" in text or "__" in text or "</" in text:
         text = _EMPHASIS.sub("", text)
+    if "~~" in text:
+        text = _STRUCK_OUT.sub("", text)
     if "*" in text or " _" in text or text.startswith("_"):
         text = _ITALICS.sub(r"\2", text)
     return text.strip()
@@ -53,7 +56,7 @@ def without_emphasis(text: str) -> str:
 def trimmed(text: str) -> str:
     """Drop a final full stop, and quotation marks around the whole."""
     text = text.strip()
-    if text.endswith(".") and _ENDS_IN_DOTS.search(text[-4:]):
+    if text.endswith(".") and _ENDS_IN_DOTS.search(text[-5:]):
         return text
     text = text.rstrip(".。． ")
     if len(text) > 2 and _QUOTES.get(text[0]) == text[-1] and text[0] not in text[1:-1]:

@@ -13,7 +13,7 @@ _LABEL = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
-_NUMBERED = re.compile(r"\n\(?([1-9])[.)] (?=[A-Za-z][A-Za-z '-]{2,60}(?:\n|\Z))")
+_NUMBERED = re.compile(r"\n(?:\(|Option )?([1-9])[.):] (?=[A-Za-z][A-Za-z '-]{2,60}(?:\n|\Z))")
 _GLUED = re.compile(r"A([^\nA]+)\n+B(.+)\n+C(.+)(?:\n+D(.+))?(?:\n+E(.+))?\s*\Z")
 _DEBRIS_BEFORE = re.compile(r"(?:[\s}*~]|\\[ ,;:])*+")
 _DEBRIS_AFTER = re.compile(r"\\q?quad|\\(?:text|math)[a-z]*\s*\{\s*$|\*\*$")

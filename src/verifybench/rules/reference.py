@@ -42,9 +42,11 @@ _ASKS_WORD = re.compile(r"(?i)\A(?:who|does|do|is|are)\b|\b(?:what|which) (?:day
 _ASKS_TIME = re.compile(r"\bWhen\b|[Ww]hat time\b")
 _TITLE = re.compile(r"(?:\d+|[A-Z][a-z]+)(?: [A-Z][a-z]{2,}|-(?:[a-z]+ )[a-z]{3})")
 """A name that may open with a number: "Seven Samurai", "Ten-pin bowling"."""
+_PATH = re.compile(r"[A-Z]\w*+(?: ?(?:->|→) ?[A-Z]\w*+){2,}+")
 _ASKS_NAME = re.compile(r"(?i)\b(?:which|who|name|title|called)\b")
 _STATES_VALUE = re.compile(
-    r"(?:\b(?:is|are|was|be|equals)|:) (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
+    r"(?:\b(?:is|are|was|be|equals|gives|yields|get)|:)"
+    r" (?:about |approximately )?[-$\\(\d]|[^<>]=[^=]*+\Z"
 )
 _OPENS_WITH_STATE = re.compile(r"(?i)(?:yes|no|true|false)[,.;:] (?!yes\b|no\b|true\b|false\b)")
 _WORDS_ALONE = re.compile(r"[A-Za-z']++(?: [A-Za-z']++){2,}+")
@@ -70,6 +72,8 @@ def read_expected(reference: str, question: Question) -> Expected | None:
         return Expected(kinds.VALUE, reference)
     if letter := _ONE_LABEL.fullmatch(reference):
         return Expected(kinds.CHOICE, letter[1] or letter[2])
+    if len(reference) < _LONGEST_BARE and pairs_in(reference):
+        return Expected(kinds.PAIRS, reference)
     first = None
     places = () if _is_bare(reference) else islice(statements(reference, question), _MOST_PLACES)
     for statement in places:
@@ -100,7 +104,7 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
     if len(statement.text) > LONGEST_ANSWER:
         return Expected(kinds.VALUE, statement.text)
     kind = _kind(statement, question)
-    if kind is kinds.VALUE and statement.marked and " and " in statement.text:
+    if kind is kinds.VALUE and statement.marked and _has_several(statement, question):
         kind = kinds.VALUES
     if kind is None or (answer := kind.read(statement, question)) is None:
         return None
@@ -109,6 +113,10 @@ def _unless_text(statement: Statement, question: Question) -> Expected | None:
     keyed = _KEYED_VALUE.fullmatch(statement.text) if kind in (kinds.CHOICE, kinds.STATE) else None
     also = trimmed(keyed[1].replace("$", "")) if keyed and not question.options else ""
     return Expected(kind, answer.text, answer.certain and statement.certain, also)
+
+
+def _has_several(statement: Statement, question: Question) -> bool:
+    return " and " in statement.text or bool(statement.nearby and " and " in question.asking)
 
 
 def _kind(statement: Statement, question: Question) -> Kind | None:
@@ -129,9 +137,11 @@ def _kind(statement: Statement, question: Question) -> Kind | None:
     is_sentence = _WORDS_ALONE.fullmatch(text) or SHORT_ANSWER.fullmatch(text)
     if is_sentence and _YES_OR_NO_QUESTION.search(question.asking):
         return kinds.STATE
+    if pairs_in(text):
+        return kinds.PAIRS
     if dates.is_date(text) or dates.is_time(text):
         return kinds.DATE
-    if pairs_in(text) or (_TITLE.match(text) and _ASKS_NAME.search(question.asking)):
+    if _PATH.fullmatch(text) or (_TITLE.match(text) and _ASKS_NAME.search(question.asking)):
         return None
     return kinds.VALUE if _is_mathematical(statement, text, question) else None
 

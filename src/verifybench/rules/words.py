@@ -128,7 +128,7 @@ def gist(text: str) -> list[str]:
 def _without_tense(root: str) -> str:
     ending = next((ending for ending in _TENSES if root.endswith(ending)), "")
     shorter = root.removesuffix(ending)
-    return root if len(shorter) < 3 or shorter in _UNCHANGED else shorter
+    return root if len(shorter) < 3 or shorter in _UNCHANGED else _singular(shorter)
 
 
 def outline(text: str) -> set[str]:

@@ -16,8 +16,8 @@ _SORTING = re.compile(r"(?i)\bsort|alphabetical")
 _WORD_LIST = re.compile(r"[a-z&'.]++(?:,? [a-z&'.]++)++")
 _LISTED_WORD = re.compile(r"[a-z]++(?:[&'.][a-z]++)*+")
 _PAIR = re.compile(
-    r"""[{"]*+ ([A-Z][a-z]*+) "? (?: : | \ (?:is|has|owns|[-–]) ) \ (?:(?:an?|the)\ )?
-        "? ([A-Za-z]{3,}+) ["}]*+""",
+    r"""(?: \(?\d[.)]\  )? [{"]*+ ([A-Z][a-z]*+ | \d(?=")) "? (?: : | \ (?:is|has|owns|[-–]) )
+        \ (?:(?:an?|the)\ )? "? ([A-Za-z]{3,}+ | [A-Z]{2}) ["}]*+""",
     re.VERBOSE,
 )
 _SHORT_ITEM = re.compile(r"(?!\w+ing )\S*(?: \S+)?")
@@ -42,29 +42,32 @@ def compare_sorted_words(expected: str, given: str, question: Question) -> Compa
 
 def pairs_in(text: str) -> dict[str, str]:
     """Names and their words, if the text is only such pairs: "Al is a spy, and Bo is a cook"."""
-    pairs = list(map(_PAIR.fullmatch, _ITEM_BREAK.split(text)[:_MOST_ITEMS]))
-    if len(pairs) < 2 or not all(pairs):
+    if not _PAIR.match(text):
         return {}
-    return {pair[1]: words.stem(pair[2]) for pair in pairs if pair}
+    items = _ITEM_BREAK.split(text.rstrip(".").replace(".\n", "\n").replace("\n", "; "))
+    pairs = list(map(_PAIR.fullmatch, items[:_MOST_ITEMS]))
+    named = {pair[1]: words.stem(pair[2]) for pair in pairs if pair}
+    return named if len(named) == len(items) > 1 else {}
 
 
-def compare_pairs(expected: str, given: str) -> Comparison | None:
-    """None unless the reference is pairs. In the reply, a name takes the next of their words."""
-    if len(wanted := pairs_in(expected)) < 2:
-        return None
+def compare_pairs(expected: str, given: str, question: Question) -> Comparison:
+    """In the reply, each name takes the next of the words."""
+    wanted = pairs_in(expected)
     said: dict[str, str] = {}
     waiting: list[str] = []
     for word in words.split(given):
         root = words.stem(word)
         if word in wanted:
             waiting.append(word)
-        elif root in words.NEGATORS or root == "or":
+        elif root == "them" and given.startswith(("Both", "All")):
+            waiting = list(wanted)
+        elif (root in words.NEGATORS and waiting) or root == "or":
             return differ("does not settle every pair", certain=False)
         elif root in wanted.values() or root in (";", "."):
             if root.isalpha() and any(said.setdefault(name, root) != root for name in waiting):
                 return HEDGED
             waiting = []
-    if said == wanted:
+    if said == wanted and wanted:
         return agree("the same pairs")
     return differ("other pairs", certain=said.keys() == wanted.keys())
 
@@ -98,9 +101,10 @@ def compare_lists(expected: str, given: str, question: Question) -> Comparison |
 
 
 def _key(item: str) -> str:
-    if state := state_of(item):
+    item = _BRACKETED.sub("", item).strip() or item
+    if state := state_of({"T": "true", "F": "false"}.get(item, item)):
         return state.value
-    return " ".join(words.content(_BRACKETED.sub("", item))) or item.lower()
+    return " ".join(words.content(item)) or item.lower()
 
 
 def _compare_in_sentence(wanted: list[str], said: list[str], ordered: bool) -> Comparison:

@@ -57,6 +57,12 @@ class Reply:
     def is_capitalised(self, index: int) -> bool:
         return words.is_content(self.at(index)) and self.written[index][0].isupper()
 
+    def is_name(self, index: int) -> bool:
+        """Whether its capital is not only the one that opens a sentence."""
+        is_inner = self.at(index - 1) not in ("", ".", ":")
+        goes_on = self.is_capitalised(index + 1) or self.at(index + 1) in words.COPULAS
+        return self.is_capitalised(index) and (is_inner or goes_on)
+
 
 def find_name(name: str, wanted: list[str], reply: Reply, question: Question) -> list[Place]:
     """`wanted` holds the stems of `name`."""
@@ -131,7 +137,9 @@ def _short_forms(
     ]
     if core and core != wanted:
         yield core
-    if len(wanted) == 2 and (" of " in name or ", " in name or wanted[0].isdecimal()):
+    if len(wanted) == 2 and (
+        " of " in name or ", " in name or wanted[0].isdecimal() or "ly " in name
+    ):
         yield wanted[::-1]
     elif len(wanted) == len(name.split()) == 3 and wanted[2] in KINDS_OF_THING:
         yield [wanted[1], wanted[0], wanted[2]]  # Two adjectives, in either order.
@@ -145,7 +153,7 @@ def _short_forms(
         and not wanted[1].isalpha()
     ):
         yield wanted[1:]  # "e6" for "square e6".
-    if 3 < len(wanted) < 8:
+    if 3 < len(wanted) < 8 and " " in name:
         inner = (i for i in range(1, len(wanted) - 1) if wanted[i].isalpha())
         yield from (wanted[:i] + wanted[i + 1 :] for i in inner if wanted[i] not in _ESSENTIAL)
     is_person = is_proper and 1 < len(core) <= 4 and MODIFIERS.isdisjoint(core)

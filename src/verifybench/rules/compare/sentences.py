@@ -22,7 +22,9 @@ _OPPOSITES = [set(words.gist(group)) for group in _CONTRASTS.split(",")]
 _DENIED_FORMS = {"diverg": "converg", "divergent": "converg"}
 _NEGATIONS = words.NEGATORS - {"without"}
 _FORMULA = re.compile(r"\\[A-Za-z]+\S*(?: \S{1,2}(?<!is)(?<!no)(?= ))*+")
+_EITHER_WORD = re.compile(r"\b(\w++) or (\w++)")
 _PRONOUN_CLAIM = re.compile(r"\b(?i:it|he|she|they) ((?:\w+ ){1,3}\w+)\Z")
+_PASSIVE = re.compile(r"\b(\w++) (?:is|are) (\w+ed) by (?:the )?(\w++)\Z")
 _SHORT_CLAIM = 5
 _ENOUGH = 0.7
 
@@ -38,7 +40,8 @@ def is_short_claim(text: str) -> bool:
 
 def _claim(text: str) -> list[str]:
     stems = []
-    for root in words.gist(_FORMULA.sub(" ", text)):
+    text = re.sub(r"\bA(?= is )", "Aa", text)  # A name, and no article.
+    for root in words.gist(_PASSIVE.sub(r"\3 \2 \1", _FORMULA.sub(" ", text))):
         stems += ["not", _DENIED_FORMS[root]] if root in _DENIED_FORMS else [root]
     return ["not" if root in _NEGATIONS else root for root in stems]
 
@@ -71,13 +74,33 @@ def compare_sentences(expected: str, given: str, question: Question) -> Comparis
     return agree("most of the reference's words", certain=False)
 
 
+def picks_briefly(expected: str, given: str, question: Question) -> bool:
+    """Whether a word or two pick what a sentence does: "Lev" for "Lev broke it", or "lower"."""
+    if given.count(" ") > 2 or expected.count(" ") < 2:
+        return False
+    wanted, said, asked = words.gist(expected), words.gist(given), words.gist(question.asking)
+    if not said or not words.NEGATORS.isdisjoint(wanted):
+        return False
+    if offered := _EITHER_WORD.search(question.asking):
+        picks = [root for root in words.gist(" ".join(offered.groups())) if root in wanted]
+        return picks == said
+    rest = set(wanted[len(said) :])
+    is_subject = wanted[: len(said)] == said and expected.split()[-1].islower()
+    is_asked = question.asking.startswith("Who") and not rest.isdisjoint(asked)
+    return is_subject and is_asked and rest <= set(words.gist(question.text))
+
+
 def _news(sentence: str, question: Question) -> str:
     """The few closing words that a sentence adds when it restates the question to answer it."""
     known = words.outline(question.text)
     written = [word for word in words.split(sentence) if words.is_content(words.stem(word))]
     is_new = [known.isdisjoint(words.outline(word)) for word in written]
     count = sum(is_new)
-    return " ".join(written[-count:]) if 0 < count <= 3 and all(is_new[-count:]) else ""
+    return (
+        " ".join(written[-count:])
+        if 0 < count < min(4, len(written)) and all(is_new[-count:])
+        else ""
+    )
 
 
 def says_opposite(expected: str, given: str) -> bool:
@@ -105,7 +128,11 @@ def _compare_short(wanted: list[str], said: list[str], question: Question) -> Co
     # The subject may go unsaid where the question supplies it.
     unsaid = [root for root in wanted if root not in said]
     topic = words.gist(question.asking)
-    if said and set(said) <= set(wanted) and set(unsaid) <= set(words.gist(question.text)):
+    if (
+        said
+        and [root for root in wanted if root in said] == said
+        and set(unsaid) <= set(words.gist(question.text))
+    ):
         names_predicate = wanted[-len(said) :] == said or set(unsaid) <= set(topic)
         if names_predicate and "not" not in unsaid and not set(said) <= set(topic):
             return agree("gives the claim's key words", certain=False)

@@ -5,10 +5,10 @@ import unicodedata
 
 from verifybench.rules import words
 from verifybench.rules.compare.comparison import Comparison
-from verifybench.rules.compare.lists import compare_lists, compare_pairs, compare_sorted_words
+from verifybench.rules.compare.lists import compare_lists, compare_sorted_words
 from verifybench.rules.compare.mentions import compare_mention
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, agree, differ
-from verifybench.rules.compare.sentences import compare_sentences, is_sentence
+from verifybench.rules.compare.sentences import compare_sentences, is_sentence, picks_briefly
 from verifybench.rules.markup import plain, trimmed
 from verifybench.rules.question import Question
 
@@ -20,6 +20,7 @@ _CASE_MATTERS = re.compile(
 )
 _ASKS_SYMBOL = re.compile(r"(?i)(?:chemical|element\w*|atomic) (?:symbol|formula)")
 _BETWEEN_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.) ?(?=[A-Z](?:\.|\Z))")
+_SPELLED = re.compile(r"(?<![^:] )\b[A-Za-z](-|, | )(?:[A-Za-z]\1){1,30}[A-Za-z]\Z")
 _WORD = re.compile(r"[a-z]{3}")
 _PARAPHRASE = re.compile(
     r"""\b(?: (?P<does_not_exist> DNE )
@@ -31,7 +32,7 @@ _PARAPHRASE = re.compile(
             | (?P<surely> [Ww]ithout\ (?:a\ )?doubt | [Nn]o\ doubt | none\ other\ than ) )\b""",
     re.VERBOSE,
 )
-_APPENDS = re.compile(r"\A.*(?:append|add|need|with)")
+_APPENDS = re.compile(r"\A.*(?:append|add|need|with|are)")
 _ASKS_SPELLING = re.compile(
     r"""\b(?: spell\w* | plural | singular | tense | conjugat\w+ | anagram | revers\w+ | decode\w*
             | decrypt\w* | cipher | concatenat\w+ | unscramble | letters | string | print\w*
@@ -54,16 +55,16 @@ def compare_text(expected: str, given: str, question: Question) -> Comparison:
         return comparison
     if given.count(" or ") > expected.count(" or ") and len(given) < len(expected) + _A_FEW_WORDS:
         return HEDGED
+    if picks_briefly(expected, given, question):
+        return agree("picks what the reference's sentence does", certain=False)
+    if spelled := _SPELLED.search(given) if expected.isalpha() else None:
+        given = given[: spelled.start()] + spelled[0][:: len(spelled[1]) + 1]
     if expected.startswith("If ") and " then " in expected:
         return _compare_implications(expected, given)
     if negative := _NEGATIVE_PREFIX.fullmatch(expected.lower()):
         given = given.replace(f"not {negative[1]}", expected)
     compare = compare_sentences if is_sentence(expected) else compare_mention
-    comparison = (
-        compare_pairs(expected, given)
-        or compare_lists(expected, given, question)
-        or compare(expected, given, question)
-    )
+    comparison = compare_lists(expected, given, question) or compare(expected, given, question)
     if comparison.equal:
         return _misspelling(expected, given, question) or comparison
     return comparison

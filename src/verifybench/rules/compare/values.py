@@ -10,13 +10,18 @@ from verifybench.rules.compare.outcomes import IDENTICAL, agree, differ
 from verifybench.rules.compare.text import compare_text
 from verifybench.rules.extract.numerals import is_numeral_list
 from verifybench.rules.extract.spans import has_prose
-from verifybench.rules.markup import with_symbols
+from verifybench.rules.markup import plain, with_symbols
 from verifybench.rules.question import Question
 
 _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ()\[\]])|[\s$]")
 _LAST_SIDE = re.compile(r"(?<![<>!])=([^=]+)\Z")
 _OTHER_STATEMENT = re.compile(r"[,;] |\b(?:or|and)\b")
 _VARIABLE = re.compile(r"\b[a-z]\b")
+_LABELLED = re.compile(
+    r"\b([A-Za-z]{4,}+)(?::| ?=| is| of)? (-?\d++(?:[./]\d++)?+)"
+    r"(?=[,;.]?(?: [-A-Za-z]|\Z))(?! - \d)"
+)
+_UNSETTLED = re.compile(r"\b(?:or|not|maybe)\b")
 _SHORT_PHRASE = 100
 
 
@@ -44,6 +49,24 @@ def compare_phrases(expected: str, given: str, question: Question) -> Comparison
         if comparison and comparison.equal:
             return comparison
     return compare_text(expected, given, question)
+
+
+def compare_labelled(reference: str, reply: str, question: Question) -> Comparison | None:
+    """None unless both give a number to each of the same words: "mean 9, median 7"."""
+    if (
+        len(reference) > _SHORT_PHRASE
+        or "," not in reference
+        or _LABELLED.sub("", reference).strip(", and.")
+    ):
+        return None
+    wanted = dict(_LABELLED.findall(reference.lower()))
+    ending = plain(reply[-_SHORT_PHRASE * 2 :]).lower()
+    said = dict(_LABELLED.findall(ending))
+    if len(wanted) < 2 or not wanted.keys() <= said.keys() or _UNSETTLED.search(ending):
+        return None
+    if all(compare_values(wanted[name], said[name], question).equal for name in wanted):
+        return agree("the same value for each name", certain=False)
+    return differ("a name has another value", certain=False)
 
 
 def _is_same_product(expected: str, given: str, question: Question) -> bool:

@@ -24,6 +24,7 @@ _PREPOSITION = re.compile(
     r"\b(?:for|at|after|in|of|than|with|by|from|[Ss]tep|[Pp]art|base|all|every|per|over|on)"
     r"(?: the(?: [a-z]+)?| all| any)? \Z"
 )
+_PARTICIPLE = re.compile(r"\d\S*(?: \w+)?, [a-z]+ing \Z")
 _CONDITION = re.compile(r"\b(?:when(?:ever)?|if|where|at|for|as|such that|that satisf\w+|with)\b")
 _CHANGED_BY = re.compile(
     r"""\b(?: (?:more|less|greater|fewer|larger|smaller|bigger)\ than | between | close\ to | twice
@@ -43,12 +44,13 @@ _OPERAND = re.compile(
 )
 _LIST_GAP = re.compile(
     r"""(?P<unit> (?:\ ?[A-Za-z]++){0,3}? ) \ ?
-        (?: \n | [,;，、] (?:\ and)? | \band | 和 | 或 | (?<=feet\ ) | (?<=hours\ ) | (?<=hour\ )
+        (?: \n | [,;，、] (?:\ and|\ as\ well\ as)? | \band | 和 | 或
+          | (?<=feet\ ) | (?<=hours\ ) | (?<=hour\ )
           | (?: [,;]\ | \( )? \b(?: or | maybe )
             (?: \ (?:maybe|perhaps|possibly|also|else|it|is|could|might|be) )*+ ) \s*+""",
     re.VERBOSE,
 )
-_SCENE = re.compile(r"(?:Out of|Of the|After|With|At|In|For) (?!.* or )")
+_SCENE = re.compile(r"(?:Out of|Of the|Over|After|With|At|In|For) (?!.* or )")
 _CLAUSE_BREAK = re.compile(r"; | and | but ")
 _ASKS_YEAR = re.compile(r"(?i)\b(?:when|year|date)\b")
 _IN_A_YEAR = re.compile(r"[Ii]n [12]\d{3}")
@@ -138,7 +140,7 @@ def _score(candidate: Candidate, question: Question) -> None:
         + 2 * candidate.stated
         + 1.5 * is_new
         - 6 * bool(_OPERAND.match(after))
-        - 2 * bool(_PREPOSITION.search(before))
+        - 2 * bool(_PREPOSITION.search(before) or _PARTICIPLE.search(before))
         - 2 * bool(_IN_A_YEAR.fullmatch(before[-3:] + first) and not question.says(_ASKS_YEAR))
         - 2 * after.startswith(("-", " is "))
         - 1 * (not numbers)

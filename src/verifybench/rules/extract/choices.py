@@ -8,6 +8,7 @@ from verifybench.rules.compare.maths import compare_maths
 from verifybench.rules.extract import stance
 from verifybench.rules.extract.clauses import contrasted, main_clause
 from verifybench.rules.extract.labels import is_label, leading_label, mentioned_labels, only_letters
+from verifybench.rules.extract.numerals import is_numeral_list, numbers_in, read_numerals
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.extract.states import read_state, state_of
 from verifybench.rules.extract.values import read_value, read_values
@@ -29,7 +30,7 @@ _DISMISSED = re.compile(
 _MARK = re.compile(
     r"""(?P<cross> [✗✘❌] | 错误?\Z | 不正确\Z | (?: [-–—,:(→.]\ ? | \b(?:is|are)\ | (?<=\))\ )
                             (?: false | incorrect | wrong | no | not\ (?:correct|true) ) \W*+ \Z )
-      | (?P<tick> [✓✔✅] | 正确\Z | (?: [-–—,:(→.]\ ? | \b(?:is|are)\ | (?<=\))\ )
+      | (?P<tick> [✓✔✅] | 正确\Z | (?: [-–—,:(→←.]\ ? | \b(?:is|are)\ | (?<=\))\ )
                            (?: true | correct | right | yes ) \W*+ \Z )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -38,12 +39,13 @@ _ALL_BUT = re.compile(r"(?i)\b(?:all|every\w*)\b[^.,]{0,40}? (?:except(?: for)?|
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 _ORDINAL = re.compile(rf"\b({'|'.join(_PLACES)}) (?:option|choice|one)\b")
 _CLOSING_GROUP = re.compile(r"(?<![A-Z])(?:[a-z]s|are|be|:) ([A-J]{2,6})\Z")
+_CHECKBOX = re.compile(r"\A\[([ xX])\] (.*)")
 _NARROW = {ord("Ａ") + index: ord("A") + index for index in range(26)}
 _SINGLED_OUT = re.compile(r"\)? is the (?:one|only|best|correct|right|answer|most)\b")
 _ENDORSEMENT = re.compile(
     r"(?i)\b(?:correct|answer|best|right|true|most|more|choose|chose|pick|select|go with|closest"
     r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's|is the one"
-    r"|leav(?:es|ing))\b|选|正确"
+    r"|leav(?:es|ing)|\Aboth|\Aonly)\b|选|正确"
     r"|: \(?[A-Z]\)?(?:,|\Z)"
 )
 _NEGATIVE_QUESTION = re.compile(r"(?i)\b(?:not|cannot|except|false|incorrect|wrong|least)\b")
@@ -105,6 +107,7 @@ def _is_selection(group: str, question: Question) -> bool:
 
 def _ticked(lines: list[str], question: Question) -> str:
     """Of a list that marks its options, as in "(A) 12: wrong", the lines that it picks."""
+    lines = [_CHECKBOX.sub(lambda box: box[2] + "✗✓"[box[1] != " "], line) for line in lines]
     marks = []
     for line in lines:
         label = leading_label(line, 0, question.options)
@@ -218,6 +221,13 @@ def _described(statement: Statement, question: Question) -> Answer | None:
         said = read_state(statement, question)
         letter = states.get(state_of(said.text)) if said else None
         return Answer(letter, said.certain) if said and letter and not said.hedged else None
+    if sum(map(is_numeral_list, options.values())) > len(options) / 2:
+        picked = read_numerals(statement, question)
+        numbers = set(numbers_in(picked.text)) if picked and not picked.hedged else None
+        letters = (key for key, text in options.items() if numbers == set(numbers_in(text)))
+        return (
+            _picked(letters, False, False) if picked else _by_words(plain(statement.text), options)
+        )
     return _by_value(statement, question) or _by_words(plain(statement.text), options)
 
 

@@ -14,16 +14,20 @@ _SUBORDINATE = re.compile(
           | while | where | like | assuming | with | (?:and\ |but\ )?not
           | meaning | just | unlike | based | having | after | before | though | ahead\ of
           | followed\ by | (?:up|down)\ from | never | next\ to | beside | behind | between
+          | provided | when | against | far\ from
+          | \S+\ (?:second|minute|hour|day|week|month|year|point)s?
+            \ (?:ahead\ of|after|before|behind)
           | (?:about\ |some\ )? \S+\ (?:more|less|fewer|[a-z]+er)\ than ) \b
     | \ (?: and\  | \( ) not\ (?!only)
-    | ，?因为 | ，(?: [他她它而] | 不是 )
+    | ，?因为 | ，(?: [他她它而] | 不是 | 其次 )
     """,
     re.VERBOSE,
 )
 _PREMISE = re.compile(
     r"""\W*+ (?: (?:therefore|thus|so|hence|however|but|now|finally|then|and) ,?\ )?
         (?: since | because | given | as | if | although | while | based\ on | unlike | despite
-          | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas ) \ """,
+          | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas
+          | (?: after | before ) (?= \ [a-z]+ing\ [^=]++\Z ) ) \ """,
     re.VERBOSE | re.IGNORECASE,
 )
 _INFERENCE = re.compile(
@@ -35,15 +39,18 @@ _INFERENCE = re.compile(
                 | making(?!\ up) | totall?ing | leaving | i\.e(?=\.) | that\ is(?=,)
                 | (?: which\ is | meaning | and\ since ) (?= [^=]{0,100}+ = )
                 | and(?=\ (?:since|because)\ [^,]++,\ )
+                | which\ (?:to|when\ rounded|rounded)\ [\w ]{1,30}?\ is
+                | but\ (?= I\S*\ (?:will\ )?(?:go\ with|pick|choose)
+                         | (?:we|I)\ can(?:not|['’]t)\ (?:tell|determine) )
                 | but\ (?: actually | in\ fact | really | (?=it\ is|it's) ) )
           | ,?\ so (?! \ (?:on|forth|far|that|many|much|called) ) ) \b ,?
-      | ，(?: 所以 | 因此 | 故 | 则 | 即 )""",
+      | ，(?: 所以 | 因此 | 故 | 则 | 即 | 而是 | 应该是 )""",
     re.VERBOSE,
 )
 _INSERTED = re.compile(
     r""",\ (?: after | before | with | having | which(?!\ (?:gives|means|is\ \$?\d)) )
         \ [^,=]{1,100}+ ,
-        (?= \ (?: is | are | was | were | has | have | will | we
+        (?= \ (?: is | are | was | were | has | have | will | we | this | it
                 | there | [A-Z][a-z]*+\.?\ [A-Za-z] ) )""",
     re.VERBOSE,
 )
@@ -53,7 +60,7 @@ _SEEMING = re.compile(
     r"|(?:often|commonly|widely|sometimes) (?:\w+ed|thought|mistaken|said))"
 )
 _CONTRAST = re.compile(
-    r"""\n | [.;]\  | ,?\ (?: but | while | whereas | and\ (?=not) )\b | ,\ (?=not\b)
+    r"""\n | [.;]\  | [，；] | ,?\ (?: but | while | whereas | and\ (?=not) )\b | ,\ (?=not\b)
       | (?<=[a-z]{2}) ,?\ and\ (?! also )""",
     re.VERBOSE,
 )
@@ -78,7 +85,7 @@ def main_clause(sentence: str, announced: bool = False) -> str:
     starts = [
         index
         for index, part in enumerate(parts[1:], 1)
-        if len(part.split()) > 2 and not part.startswith(("and ", "or ", "-"))
+        if len(part.split()) > 2 and not part.startswith(("and ", "or ", "-", "who "))
     ]
     return ", ".join(parts[starts[-1] :]) if starts else claim.strip()
 

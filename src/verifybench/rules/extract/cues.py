@@ -23,6 +23,7 @@ _LINK = r"""
 _CUE = re.compile(
     rf"""
       answer (?P<tag> > )
+    | (?: (?<=change\ my\ ) | (?<=changing\ my\ ) | (?<=revise\ my\ ) ) answer\ to\b
     | answer \\?["'] \s*:\s* (?P<json>)
     | answers? (?: \ (?:to|for|of|in|here|choice|option|based|given|from|among|therefore|then)\b
                    (?! \ \(?[a-j]\)?\ is )
@@ -34,14 +35,15 @@ _CUE = re.compile(
     | correct\ (?: value | result | solution | number | total | one | response | word | name )
       {_LINK.replace("?P<verb>", "?:")}
     | 正确的?(?:选项|结果) [是为:：]
-    | 答案 (?: 应该?|就)? [*\s]*+ (?: [是为選选] [:：]? | [:：】] | \n ) | [故应]选 [:：]? | 答[:：]
+    | 答案 (?: 应该?|就)? [*\s]*+ (?: [是为選选] [:：]? | [:：】] | \n )
+    | [故应以]选 [:：]? | 答[:：]
     """,
     re.VERBOSE,
 )
 _ANCHORS = ("answer", "option", "choice", "result", "correct ")
-_CHINESE_ANCHORS = ("答", "故选", "应选", "正确")
+_CHINESE_ANCHORS = ("答", "故选", "应选", "以选", "正确")
 _PREFERRED = re.compile(
-    r"\b(?:correct|right|best|final|closest|my|(?:most|more) \w+|only \w+|matching) \**\Z"
+    r"\b(?:correct|right|best|final|closest|nearest|my|(?:most|more) \w+|only \w+|matching) \**\Z"
 )
 _NOT_OURS = re.compile(
     rf"""

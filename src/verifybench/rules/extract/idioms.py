@@ -23,6 +23,13 @@ _IDIOMS = [
         (_ALWAYS, rf"{_TERM} cubed\b", r"\1^3"),
         ("(?:what|which) year", r"\b(?:[A-Z][a-z]+ \d\d?|\d\d?[a-z ]+[A-Z])[a-z]*,? (?=\d{4})", ""),
         (_ALWAYS, r"(?<=\d0)['’]s\b", "s"),
+        (_ALWAYS, r"(?:negative|minus) infinity", "-∞"),
+        (_ALWAYS, r"(?<=\d) to \d (?:[sd]\.[fp]\.?|decimal places?|significant figures)", ""),
+        (
+            _ALWAYS,
+            rf"\b([b-z]) (?:is|lies) between {_NUMBER} and {_NUMBER},? inclusive",
+            r"\2 ≤ \1 ≤ \3",
+        ),
         # The same amount in another measure is no rival.
         (_ALWAYS, r"(?<=\d )([a-z]{3,}+) \(or \d[\d./]*+ (?!\1)[a-z]{3,}s\b[^()]{0,30}\)", r"\1"),
     )
@@ -41,7 +48,7 @@ _ORDINAL = re.compile(r"\bin the ([a-z]+) (century|place|position|floor|house|ro
 _NONE = re.compile(r"\b(?:are|is|has|have) (?:none\Z|no ((?:[a-z]+ ?){1,2}))")
 _ANY_IDIOM = re.compile(
     r"\d (?:in|out|to|times)|than |below |above |over |at [ml]|\(or |square|cubed| no|\d{4}"
-    r"|(?:st|nd|rd|th) (?:cent|place|pos|floor|house|row)"
+    r"|infinity|between |(?:st|nd|rd|th) (?:cent|place|pos|floor|house|row)"
 )
 
 

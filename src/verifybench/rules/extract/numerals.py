@@ -41,12 +41,16 @@ def is_numeral_list(text: str) -> bool:
     return bool(_DISTINCTIVE.search(text)) and not _FILLING.sub("", _NUMERAL.sub("", text))
 
 
+def _is_rejected(clause: str) -> bool:
+    return bool(stance.REJECTION.search(clause)) or clause.endswith(("错误", "不正确"))
+
+
 def read_numerals(statement: Statement, question: Question) -> Answer | None:
     text = main_clause(_shown(", ".join(statement.nearby) or statement.text))
     text = question.options.get(text.strip("()"), text)
     if text.isascii() and text.isdecimal():
         return Answer(", ".join(text), certain=len(text) == 1)
-    picked = " ".join(part for part in contrasted(text) if not stance.REJECTION.search(part))
+    picked = " ".join(part for part in contrasted(text) if not _is_rejected(part))
     numerals = _NUMERAL.findall(re.sub(r"\bI (?!and|only|is|or)(?=[a-z])", "", picked))
     if not numerals:
         return None

@@ -12,7 +12,7 @@ from verifybench.rules.question import Question
 _WANTS_REASON = re.compile(
     r"(?i)\b(?:why|explain|reason|contrapositive|converse|inverse|negation)\b"
 )
-_ONE_WAY_CONDITION = re.compile(r"(?:(?<=ufficient)|(?<=ecessary)),? (?:and |but )?not")
+_ONE_WAY_CONDITION = re.compile(r"(?:(?<=ufficient)|(?<=ecessary)),? (?:and |but |though )?not")
 _MORE_BRACKETS = re.compile(r"[\s)\]}>]*\}")
 
 
@@ -36,6 +36,12 @@ def read_date(statement: Statement, question: Question) -> Answer | None:
     )
 
 
+def read_passage(statement: Statement, question: Question) -> Answer | None:
+    """Every clause, where each may hold a piece of the answer."""
+    lines = "\n".join(statement.passage or statement.nearby or [statement.text]).split("\n")
+    return Answer("; ".join(filter(None, (trimmed(plain(line)) for line in lines))))
+
+
 def read_claim(statement: Statement, question: Question) -> Answer | None:
     """As `read_phrase`, where a whole sentence is expected and a reply may take a few to say it."""
     if not statement.passage:
@@ -49,4 +55,5 @@ def _needs_the_rest(claim: str, question: Question) -> bool:
     asking = question.asking
     if _WANTS_REASON.search(asking):
         return True
-    return " or " not in asking and set(words.gist(claim)) <= set(words.gist(asking))
+    offers_several = " or " in asking or asking.partition(":")[2].count(",") > 1
+    return not offers_several and set(words.gist(claim)) <= set(words.gist(asking))

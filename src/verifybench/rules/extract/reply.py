@@ -27,6 +27,7 @@ _SPECIAL_TOKEN = re.compile(
     r"<(?:[|｜][\w▁]{1,30}[|｜]|/s|eos|end_of_turn|pad|/?(?:response|output|solution))>"
 )
 _EMPTY_BOX = re.compile(r"\\boxed\{\}(?![\s)\]>]{0,200}\})")
+_ANSWERED = re.compile(r"[Aa]nswer(?: is|:) \S|boxed|#### ")
 _LONGEST_BARE = 200
 _SHORTEST_ECHO = 12
 
@@ -45,7 +46,16 @@ def visible_reply(completion: str, question: str = "") -> str:
         completion = _SPECIAL_TOKEN.sub("", _after_thinking(completion))
     if len(question) >= _SHORTEST_ECHO or completion.strip() == question:
         completion = completion.replace(question, "\n")
-    return completion.strip()
+    return (_before_next_question(completion) if question else completion).strip()
+
+
+def _before_next_question(reply: str) -> str:
+    """A base model may answer, and then go on to set and answer a question of its own."""
+    for heading in ("\nQuestion: ", "\nQ: "):
+        answered, found, _ = reply.partition(heading)
+        if found and _ANSWERED.search(answered[-_LONGEST_BARE:]):
+            return answered
+    return reply
 
 
 def visible_reference(reference: str) -> str:

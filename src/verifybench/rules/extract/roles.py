@@ -52,7 +52,8 @@ LABEL_LED = re.compile(r"[*\s]*+\(?[A-Z][.):]\**\s")
 OPENS_WITH_STATE = re.compile(r"\W*(?:Yes|No|True|False)[,.*]")
 
 _PLAN = r"""
-      let(?:['’]s|\ us|\ me)\b | (?:we|I)(?:\ have\ to|\ want|['’]ll|\ will\ now)\b
+      let(?:['’]s|\ us|\ me)\b
+    | (?:we|I)(?:\ have\ to|\ want|['’]ll(?!\ (?:go\ with|pick|say))|\ will\ now)\b
     | (?:we|I)\ need\ to\b (?! \ (?:add|append|assume)\ (?:that|the\ (?:fact|condition)|[`*]) )
     | to\ (?:determine|find|solve|answer|check|see|figure)\b [^:=]{0,300}
       ,\ (?: let | we\ (?:need|can|must|will|first|should|have\ to) | I\ (?:need|will) ) [^=]*+\Z

@@ -24,7 +24,7 @@ _NUMBER_TAIL = r"""
 _PROSE_WORD = rf"""
     (?<![A-Za-z\\\d^_=+/]) (?<![^*]\*) (?<!(?<!text)\{{) (?! {_MATHS_WORD} (?![A-Za-z]) )
     (?: [A-Za-z]{{4,}}+
-      | [A-Za-z]{{2,3}}+ (?! [\d^_(] | (?<!and)/ | (?<![oft])\ [=+^] )
+      | [A-Za-z]{{2,3}}+ (?! [\d^_(] | (?<!and)/ | (?<![oft])(?<!\bis)\ [=+^] )
       | [aAI] (?= \ [a-z]{{2}} | ['’][a-z] ) | (?<=[a-z]\ ) a (?=\ \$?\d) )
     (?: ['’][a-z]+ )?
 """
@@ -36,7 +36,8 @@ _PIECE = re.compile(
     | \b (?P<spelled> (?i:negative\ |minus\ )? {_NUMBER_WORD}
                       (?: (?:[ -]|(?<=hundred)\ and\ ) (?:{_NUMBER_WORD}|{_NUMBER_TAIL}) \b )*+
                       (?: \ and\ a\ (?:half|third|quarter) )? ) \b
-    | (?P<prose> {_PROSE_WORD} | [\u3000-\u9fff，：\n`"“”] | (?<![\w)])\*\* | \*\*(?![\w(-])
+    | (?P<prose> {_PROSE_WORD} | (?!(?<=\d)[万亿]) [\u3000-\u9fff，：\n`"“”]
+               | (?<![\w)])\*\* | \*\*(?![\w(-])
                | (?<!\d\ ):(?=\ ) | (?<!Rs)\.(?=\ ) | (?<=\d)(?:st|nd|rd|th)\b )
     """,
     re.VERBOSE | re.DOTALL,
@@ -44,7 +45,8 @@ _PIECE = re.compile(
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TWO_LETTERS = re.compile(r"[A-Za-z]{2}")
 _HAS_VALUE = re.compile(
-    r"[\d\\π∞√∅½⅓⅔¼¾①-⑨]|\bpi\b|[A-Za-z] ?[=<>^+*/] ?[A-Za-z]|\A-?[b-z]\Z|[a-z]\([a-z]\)|\|[a-z]\|"
+    r"[\d\\π∞√∅½⅓⅔¼¾①-⑨²³⁰-⁹]|\bpi\b|[A-Za-z] ?[=<>^+*/] ?[A-Za-z]"
+    r"|\A-?[b-z]\Z|[a-z]\([a-z]\)|\|[a-z]\|"
 )
 _LEADING = re.compile(r"(?:[\s,;:)!?'’]|\.(?!\d)|[-–—](?=\s)|Rs\.?)*+")
 _ALIGNMENT = re.compile(r"\\(?:begin|end)\{(?:align|equation)\w*\*?\}|(?:\\\\\s*)?&(?==)")

@@ -14,7 +14,8 @@ _DENIAL_BEFORE = Phrases(
     rf"""
     (?: not | never | cannot | (?:is|was|are|ca|do|does|would|could)n['’]t | neither | nor | neq?
       | rather\ than | instead\ of | other\ than | (?:any|every)thing\ but | except
-      | rules?\ out | eliminate | ≠ | (?<=!)= )
+      | rules?\ out | eliminate | (?:pick|choose|prefer)\ \S+\ over
+      | format\ (?:like|such\ as) | ≠ | (?<=!)= )
     (?: \ (?: be | equal | to | exactly | the | answer | option | choice | think | believe | that
             | it | it['’]s | is ) \b ){{0,6}}
     {_OPENERS} \Z
@@ -69,18 +70,20 @@ REPLACEMENT = pattern(r"\W*+ (?:(?:rather|instead|but),?\ )? it(?:\ is|['’]s)\
 WITHHOLDING = r"""
     (?: \w*n(?:o|['’])t\ (?:think|believe|say|true|confirm|claim|conclude
                         |(?:be\ )?(?:sure|clear|certain))
-      | (?:false|wrong|incorrect)\ to\ \w+ | not\ the\ case | unlikely | no\ way | told\ me )
+      | (?:false|wrong|incorrect)\ to\ \w+ | not\ the\ case | unlikely | no\ way | told\ me
+      | (?:will|may|might)\ (?:think|believe) )
 """
 """A verbose pattern for words that bring in a claim, and keep from making it."""
 
 DISOWNING = Phrases(
     rf"""(?: {WITHHOLDING} \ (?:that\ )? (?: the\ (?:\w+\ )?answer | it ) \ is
           | i\ (?: (?:do\ not|don['’]t)\ (?:think|believe) | doubt | (?:\w+\ )?(?:thought|guessed)
-                | (?:had\ )?(?:expected|assumed|suspected) )
+                | (?:had\ )?(?:expected|assumed|suspected|tried|considered) )
           | (?: (?:one|you|someone)\ (?:might|may|would|could)
               | (?:some|many|people|students|others) (?:\ (?:might|may|would|will|often))? )
             \ (?: think | guess | say | expect | assume | believe | answer | pick | choose )
-          | tempt(?:ing|ed) | at\ first | torn\ between | naively | mistakenly | wrongly
+          | tempt(?:ing|ed) | (?:friend|he|she|they)\ said
+          | at\ first | torn\ between | naively | mistakenly | wrongly
           | (?:first|initial|naive|quick)\ (?:guess|thought|instinct|attempt)
           | (?:common|usual|typical)\ (?:mistake|misconception|error|trap|wrong) )\b"""
 )
@@ -107,7 +110,7 @@ _CALLED_WRONG = pattern(
 
 _CONTRASTS = re.compile(r" (?:not|than|instead) (?!right|correct)")
 _DISMISSAL = pattern(
-    r""",\ (?: which | but\ (?:that|this) )(?:\ is|['’]s|\ was)
+    r""",\ (?: which | but\ (?:that|this|he|she|they) )(?:\ is|['’]s|\ was|\ are)
         \ (?: wrong | incorrect | a\ mistake | not\ (?:right|correct) ) \W*+ \Z"""
 )
 
@@ -145,7 +148,10 @@ RIVAL_AFTER = pattern(
 )
 """Opens the text after a value, and leads to another candidate."""
 
-RIVAL_INSIDE = re.compile(rf"[,;.]\ (?i: (?: or\ )? (?: {_COULD_BE} | {_MAYBE} )\ )", re.VERBOSE)
+RIVAL_INSIDE = re.compile(
+    rf"[,;.]\ (?i: (?: or\ )? (?: {_COULD_BE} | {_MAYBE} )\ ) | ， (?: 也可能 | 也许 | 或者 ) 是?",
+    re.VERBOSE,
+)
 """Stands between two candidates, where "or" would say the same."""
 
 _RIVAL_BEFORE = pattern(
@@ -192,9 +198,11 @@ DISAVOWAL = Phrases(_DISAVOWAL)
 """After an answer, takes it back, even if no other follows."""
 
 RETRACTION = Phrases(
-    rf"""wait\W{{1,3}}(?:no\b|that|i\ m) | no\W{{1,3}}wait | actually(?:,|\ (?:it|the|no)\b) | oops
+    rf"""wait\W{{1,3}}(?:no\b|that|i\ m) | no\W{{1,3}}wait | hmm+\W{{1,3}}no\b
+       | actually(?:,|\ (?:it|the|no)\b) | oops
        | correction: | on\ (?:second\ thought|reflection) | i\ meant | i\ changed?\ my
-       | i\ made\ an?\ (?:mistake|error) | {_DISAVOWAL} | 不对 | 更正"""
+       | i\ made\ an?\ (?:mistake|error) | {_DISAVOWAL} | 不对 | 更正
+       | hold\ on | 等等 | 我算错"""
 )
 """After an answer, shows that another may replace it."""
 

@@ -20,10 +20,10 @@ class State(Enum):
 
 _NAMES = {
     State.YES: """yes, true, proved, proven, correct, valid, entailed, entails, entailment,
-        plausible, possible, yeah, yep, affirmative, 是, 是的, 对, 正确, 真, 成立, 真命题""",
+        plausible, possible, yeah, yep, affirmative, 是, 是的, 对, 正确, 真, 成立, 真命题, √, ✓""",
     State.NO: """no, false, disproved, disproven, refuted, incorrect, invalid, contradiction,
         contradicts, implausible, impossible, untrue, nope, 否, 不是, 错, 错误, 假,
-        不正确, 不对, 不成立, 假命题""",
+        不正确, 不对, 不成立, 假命题, ×, ✗""",
     State.UNKNOWN: """unknown, uncertain, undetermined, indeterminate, unanswerable, neutral,
         inconclusive, unproven, unproved, undecidable, cannot be determined, can't be determined,
         not enough information, insufficient information, 无法确定, 未知""",
@@ -32,10 +32,11 @@ STATES = {
     " ".join(name.split()): state for state, names in _NAMES.items() for name in names.split(",")
 }
 
+_IN_WORDS = [name for name in STATES if name[0].isalpha()]
 _WORD = re.compile(
     rf"(?P<denied>(?:\bnot|n['’]t|\bcannot|\bnever|\bnothing|\bno(?= (?:contra|entail)))"
-    r" (?:be |been |necessarily |always |\w+ly )?)?"
-    rf"(?<![a-z])(?P<word>{'|'.join(sorted(STATES, key=len, reverse=True))})(?![a-z])"
+    r" (?:an? |be |been |necessarily |always |\w+ly )?)?"
+    rf"(?<![a-z])(?P<word>{'|'.join(sorted(_IN_WORDS, key=len, reverse=True))})(?![a-z])"
 )
 _STANDS_ALONE = re.compile(r"\s*+(?:\Z|[^\w\s]|(?:or|and|because|since|as|it|that|the|there|i)\b)")
 _ONLY_LINKS = re.compile(
@@ -53,6 +54,9 @@ _CANNOT_TELL = re.compile(
 _THREE_WAY = re.compile(r"(?i)\b(?:unknown|uncertain|undetermined|unanswerable|neutral)\b")
 _AGREES_WITH_ANYTHING = frozenset({"correct", "valid", "possible", "contradiction", "是", "对"})
 _PROVED_OPPOSITE = re.compile(r"prove[dn] that [^,.;]*?\bnot\b")
+_BESIDE_THE_POINT = re.compile(
+    r"\A\(?[A-E][.):] |,? (?:no|without(?: a)?) (?:doubt|question)\b|没错"
+)
 _OR = re.compile(r"\W+or\b")
 _EVALUATION = re.compile(
     r"(?:true|false)[ )]*+(?:is|evaluates to|=|gives|results in) (?:true|false)"
@@ -80,7 +84,7 @@ def read_state(statement: Statement, question: Question) -> Answer | None:
     text = trimmed(plain(statement.text.replace("\n", ", ")))
     if text.lower() in STATES:
         return Answer(text)
-    text = re.sub(r"^\(?[A-E][.):] ", "", text).lower()
+    text = _BESIDE_THE_POINT.sub("", text).lower()
     if statement.marked and text in ("y", "t", "n", "f"):
         return Answer("yes" if text in "yt" else "no", certain=False)
     if short := SHORT_ANSWER.fullmatch(text):

@@ -9,7 +9,7 @@ from verifybench.rules.extract import stance
 from verifybench.rules.extract.candidates import Candidate, candidates_in, count_new_values
 from verifybench.rules.extract.clauses import main_clause
 from verifybench.rules.extract.idioms import in_symbols
-from verifybench.rules.extract.spans import has_prose
+from verifybench.rules.extract.spans import Span, has_prose
 from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.markup import as_matrix, plain, trimmed, without_emphasis
 from verifybench.rules.question import Question
@@ -42,8 +42,10 @@ _NO_SOLUTION = re.compile(
 )
 _CLOCK = re.compile(r"(?i)(?:[ $*~]|\\[, ]|\\text\{)*+([ap])\.?m\b")
 _ASKS_COUNT = re.compile(r"[Hh]ow many|number of")
+_COUNTED = re.compile(r"(?:[Hh]ow many|number of)((?: \w+){1,2})")
 _NO_COUNT = re.compile(r"[{(\[]|\\[{(]|[a-z]\S*+ ?[=<>≤≥] ?\S++\Z")
 _SUM_OF_AMOUNTS = re.compile(r"[\d.,]++ ?([A-Za-z&]++)(?: ?[-+] ?[\d.,]++ ?\1)++ ?")
+_NOUN = re.compile(r" (?!hour|minu|seco|feet|inch|days|week|mont|year|cent)([a-z]{4})")
 _ADVERBS = words.table("gives yields all along together apart only again here now away both")
 _QUALIFIED = re.compile(r",? (?:and|is|are|but|except|unless)\b")
 _EITHER = re.compile(r"\b(?:or|maybe)\b|或")
@@ -61,7 +63,10 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
         nothing = _NO_SOLUTION.search(trimmed(main_clause(plain(text), statement.marked)))
         return Answer("no solution", certain=False) if nothing else None
     if len(candidates) > 1 and _ASKS_COUNT.search(question.asking):
+        asked = _things_counted(question)
         for candidate in candidates:
+            noun = _NOUN.match(candidate.after)
+            candidate.score += 2.5 * bool(noun and noun[1] in asked and candidate.score > 0)
             candidate.score -= 3 * (
                 len(candidate.spans) > 1 or bool(_NO_COUNT.match(candidate.spans[0].text))
             )
@@ -70,6 +75,12 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     hedged = bool(stance.RIVAL_AFTER.match(best.after)) or stance.ends_with_rival(best.before)
     if statement.marked and _QUALIFIED.match(best.after):
         clear = False
+    if (
+        len(best.spans) > 1
+        and not _EITHER.search(_gaps(best))
+        and (span := _counted(best, question))
+    ):
+        best.spans, clear = [span], False
     if not statement.marked and _ends_on_another_quantity(best):
         del best.spans[:-1]
         clear = False
@@ -117,6 +128,20 @@ def _candidates(statement: Statement, question: Question) -> list[Candidate]:
     if not found and claim != sentence and (first := main_clause(sentence, True)) != claim:
         return candidates_in(first, statement.marked, question)
     return found
+
+
+def _things_counted(question: Question) -> set[str]:
+    return words.outline(" ".join(_COUNTED.findall(question.asking)))
+
+
+def _counted(candidate: Candidate, question: Question) -> Span | None:
+    """Of "6 cats and 2 dogs", the one that the question asks about, if it asks about just one."""
+    asked = _things_counted(question)
+    nouns = [_NOUN.match(candidate.sentence, span.end) for span in candidate.spans]
+    spans = [
+        span for span, noun in zip(candidate.spans, nouns, strict=True) if noun and noun[1] in asked
+    ]
+    return spans[0] if len(spans) == 1 and all(nouns) else None
 
 
 def _ends_on_another_quantity(candidate: Candidate) -> bool:
