@@ -23,6 +23,7 @@ _SUBJECT = r"^(?:[Tt]he (?:[a-z]+ ){1,2}|[Ii]t )is (?:always )?"
 _PERMUTATIONS = r"(?:all )?(?:its |their )?permutations?(?: thereof)?"
 _ROTATIONS = r"(?:all )?(?:its |their )?cyclic (?:permutations?|shifts?|variants?)(?: thereof)?"
 _SCALES = (("[kK]", "thousand"), ("[mM]", "million"), ("(?:B|bn)", "billion"))
+_BOTH_ARE = r"(?:(?:they|both|the(?: [a-z]+){1,2}) are )?"
 _ROOT = r"(?<![^ ,=])(-?\d+)"
 _INTEGER_TERM = r"(\(?[a-z]{1,2}(?: ?[-+] ?\w)?\)?)"
 _CHANGE = (
@@ -56,6 +57,8 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
         (rf"{_SUBJECT}(?=less than|greater than|at least|at most)", ""),
         (rf"{_SUBJECT}positive$", "> 0"),
         (rf"{_SUBJECT}negative$", "< 0"),
+        (r"^([a-zA-Z][_(]\S+) is positive$", r"\1 > 0"),
+        (r"^([a-zA-Z][_(]\S+) is negative$", r"\1 < 0"),
         (r"\b([A-Za-z]) is (?=-?\d|\\[dt]?frac|\\sqrt)", r"\1 = "),
     ],
     "here ": [(r"(?i)^there (?:is|are) (?=infinitely)", "")],
@@ -105,9 +108,10 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     # Nothing at all.
     "o": [(rf"(?i)^(?:{_NOTHING})$", "∅")],
     # A comparison, without the things compared.
-    "equal": [(r"(?i)^(?:(?:they|both|the(?: [a-z]+){1,2}) are )?equal$", "=")],
-    "erpendicular": [(r"(?i)^(?:(?:they|the lines) are )?perpendicular$", "⊥")],
-    "arallel": [(r"(?i)^(?:(?:they|the lines) are )?parallel$", "∥")],
+    **{
+        word: [(rf"(?i)^{_BOTH_ARE}(?:the )?{word}(?: to each other)?$", sign)]
+        for word, sign in {"equal": "=", "same": "=", "perpendicular": "⊥", "parallel": "∥"}.items()
+    },
     "function": [
         (rf"(?i)\b{_ALL}constant functions?$", r"f(x) = c, c \\in R"),
         (r"(?i)\b(?:the )?zero function\b(?! [a-z]\()", "f(x) = 0"),
@@ -165,7 +169,7 @@ def without_markup(text: str) -> str:
 
 def _from_table(text: str) -> str:
     for word, idioms in _COMPILED.items():
-        if word in text:
+        if word in text or word == text.lower():
             for pattern, notation in idioms:
                 text = pattern.sub(notation, text)
     return text

@@ -9,8 +9,11 @@ from verifybench.rules.compare.maths.lists import compare_in_order, compare_seve
 from verifybench.rules.compare.maths.measures import compare_measures
 from verifybench.rules.compare.maths.outcomes import OTHER_KIND, all_of, doubted
 from verifybench.rules.compare.maths.regions import compare_regions, is_region
+from verifybench.rules.compare.maths.series import small_integer
+from verifybench.rules.compare.maths.shapes import as_assignment, is_equation
 from verifybench.rules.compare.maths.statements import compare_stated
 from verifybench.rules.compare.maths.tags import are_opposed, stems
+from verifybench.rules.compare.maths.tidy import members
 from verifybench.rules.compare.outcomes import IDENTICAL, differ
 from verifybench.rules.notation.tree import Node
 
@@ -70,6 +73,13 @@ def _asks_for_points(context: Context) -> bool:
 def _compare_qualified(expected: Node, given: Node, context: Context) -> Comparison:
     ours, theirs = (side.args[0] if side.op == "qualified" else side for side in (expected, given))
     outcome = compare(ours, theirs, context)
+    is_curve = is_equation(ours) and not as_assignment(ours)
+    if outcome.equal and is_curve and given.op != "qualified":
+        return differ("the reference keeps to a part of the curve", certain=False)
+    if outcome.equal and expected.op != given.op:
+        condition = (expected if expected.op == "qualified" else given).args[1]
+        if any(_skips_members(part, context) for part in members(condition)):
+            return differ("only one leaves out the first members", certain=False)
     if expected.op != given.op or not outcome.equal:
         return doubted(outcome, "only one states a condition")
     conditions = compare(expected.args[1], given.args[1], context)
@@ -78,6 +88,15 @@ def _compare_qualified(expected: Node, given: Node, context: Context) -> Compari
         if conditions.equal
         else differ("the conditions differ", certain=False)
     )
+
+
+def _skips_members(condition: Node, context: Context) -> bool:
+    """Whether it starts a counter of the answer's own past 1, as "k ≥ 2" does."""
+    if condition.op != "relation" or condition.text not in (">", ">="):
+        return False
+    counter, start = condition.args[0].text, small_integer(condition.args[1]) or 0
+    is_late = start + (condition.text == ">") > 1
+    return is_late and counter in ("k", "m", "n") and not context.uses(counter)
 
 
 def _compare_labelled(expected: Node, given: Node, context: Context) -> Comparison:

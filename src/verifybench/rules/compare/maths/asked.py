@@ -38,6 +38,12 @@ def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) ->
     elif node.op == "ratio" and other.op == "list" and context.asks(Cue.RATIO):
         if node.text == ":" and len(node.args) > 2:
             yield Node("brackets", node.args, "()")
+    elif node.op == "qualified" and other.op == "list" and is_equation(node.args[1]):
+        yield Node("brackets", node.args, "⟨⟩")  # "11 at x = 7", asked for both
+    elif node.op == "brackets" and len(node.args) == 2 and other.op not in ("list", "set"):
+        for at, cue in enumerate((Cue.X_INTERCEPT, Cue.Y_INTERCEPT)):
+            if node.args[1 - at] == integer(0) and node.text == "()" and context.asks(cue):
+                yield node.args[at]
     elif node.text == "[]" and other.op == "list" and all(part.text == "()" for part in node.args):
         yield Node("list", node.args, ",")  # a program's list of pairs
     elif node.op == "list" and node.text != "or" and all(map(is_equation, node.args)):

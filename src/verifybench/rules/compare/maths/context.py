@@ -136,7 +136,7 @@ class Context:
         is_single = len(_ASKS.findall(self.lowered)) == 1
         found = _ASKS_FOR.search(self.request.strip()) if is_single else None
         reading = found and read(found[1])
-        return reading.tree if reading else None
+        return reading.tree if reading and reading.tree.op not in ("list", "labelled") else None
 
     def places(self) -> int | None:
         """The decimal places asked for; 0 for a whole number."""

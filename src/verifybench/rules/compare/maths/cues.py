@@ -59,7 +59,9 @@ class Cue(Enum):
     ANGLE = r"(?s)^(?!.*radian).*(?:\bangles?\b|\bdegrees\b)"
     ALL_INTEGERS = r"(?s)^(?!.*(?:itive|natural|ative)).*(?:integer solutions|(?:of|in) integers)"
     DIRECTION = r"\ban? (?:normal |direction(?:al)? |eigen)vector"
-    EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equation|quadratic|polynomial)"
+    EQUATION = r"(?:find|write|form|what is) (?:an?|the) (?:\w+ )?(?:equat|quadratic|cubic|polynom)"
+    X_INTERCEPT = r"\bx\W+intercept"
+    Y_INTERCEPT = r"\by\W+intercept"
     ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
     VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
     INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
@@ -87,6 +89,8 @@ OF_THE_REQUEST = (
     Cue.COUNT,
     Cue.REALS,
     Cue.ANGLE,
+    Cue.X_INTERCEPT,
+    Cue.Y_INTERCEPT,
     Cue.DIRECTION,
 )
 """Cues that count only from the sentence that asks, and not among the facts before it."""

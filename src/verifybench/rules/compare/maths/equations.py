@@ -47,6 +47,8 @@ def compare_relations(expected: Node, given: Node, context: Context) -> Comparis
 
 
 def _compare_sides(wanted: Sequence[Node], offered: Sequence[Node], context: Context) -> Comparison:
+    if wanted != offered and any(map(is_congruence, (*wanted, *offered))):
+        return OTHER_KIND
     return all_of(compare_exactly(a, b, context) for a, b in zip(wanted, offered, strict=False))
 
 

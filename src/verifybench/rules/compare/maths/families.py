@@ -50,6 +50,12 @@ def compare_families(expected: Answer, given: Answer, context: Context) -> Compa
     """An agreement, if the answers are the same once their free choices are allowed for."""
     if not variables(expected.tree) or not variables(given.tree):
         return None
+    ours, theirs = ({*map(name_of, members(side.tree))} for side in (expected, given))
+    if ours != theirs and ours | theirs <= set("xyz"):
+        return None
+    parts = walk(expected.tree) + walk(given.tree)
+    if any(map(is_congruence, parts)) and any(part.op == "qualified" for part in parts):
+        return None  # Where the counting starts matters, so the members must be listed.
     given = given._replace(tree=_with_argument_of(expected.tree, given.tree))
     expected, given = _without_congruences(expected), _without_congruences(given)
     counters = _counters(expected, given, context), _counters(given, expected, context)

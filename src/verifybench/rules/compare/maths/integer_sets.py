@@ -110,6 +110,12 @@ def _least(context: Context, otherwise: int) -> int:
 
 
 def _clauses(node: Node) -> Iterator[Node]:
+    if node.op == "list" and len(node.args) > 1 and node.args[0].text == "!=":  # n ≠ 3, 4
+        first, *rest = node.args
+        if all(small_integer(item) is not None for item in rest):
+            node = node._replace(
+                args=(first, *(first._replace(args=(first.args[0], n)) for n in rest))
+            )
     if node.op in ("list", "set", "qualified", "builder", "union"):
         for part in with_shared_modulus([*node.args]):
             yield from _clauses(part)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from string import ascii_lowercase
 
 from verifybench.rules.compare.comparison import Comparison
@@ -76,7 +77,9 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
     if len(wanted) == 1 or len(offered) == 1:
         joiner = expected.text if len(wanted) > 1 else given.text
         return _one_against_many(wanted, offered, joiner, context, compare)
-    wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
+    # x = 3 is the root 3, unless some other unknown is about.
+    if len(_unknowns(wanted + offered) & set("xyz")) < 2:
+        wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
     shorter, longer = sorted((wanted, offered), key=len)
     if len(set(longer)) == len(shorter) < len(longer) and context.asks(Cue.ROOTS):
         longer[:] = dict.fromkeys(longer)  # Only one side lists a double root twice.
@@ -125,13 +128,17 @@ def _spread(node: Node, other: Node) -> list[Node]:
     return items
 
 
+def _unknowns(items: list[Node]) -> set[str]:
+    """The names that are given values, without their numbering."""
+    chains = [found.names for item in items if (found := as_assignment(item))]
+    return {plain_name(name).rstrip("0123456789_,") for chain in chains for name in chain}
+
+
 def _as_roots(items: list[Node], context: Context) -> list[Node]:
     """Drop the names in "x₁ = 2, x₂ = 3" or "x = 2, 3", unless the question has them."""
     names = [name for name in map(name_of, items) if name]
     relations = sum(item.op == "relation" for item in items)
-    chains = [found.names for item in items if (found := as_assignment(item))]
-    letters = {plain_name(name).rstrip("0123456789_,") for chain in chains for name in chain}
-    if len(letters) != 1 or len(names) < relations:
+    if len(_unknowns(items)) != 1 or len(names) < relations:
         return items
     written = re.sub(r"[{}\\]", "", context.question)
     if len(set(names)) > 1 and any(name in written for name in names):
@@ -160,6 +167,8 @@ def _one_against_many(
 def _compare_lists(
     wanted: list[Node], offered: list[Node], joiners: set[str], context: Context, compare: Compare
 ) -> Comparison:
+    if _is_upside_down(offered, context) and not _is_upside_down(wanted, context):
+        return differ("the largest is given as less than the smallest", certain=False)
     ours, theirs = _distinct_names(wanted), _distinct_names(offered)
     if bool(ours) != bool(theirs) and "or" not in joiners and not _shared_tags(wanted, offered):
         pair = _in_asked_order(wanted, context), _in_asked_order(offered, context)
@@ -167,17 +176,21 @@ def _compare_lists(
         # Letters that the question does not have say nothing of the order.
         is_asked = not context.question or any(map(context.uses, ours or theirs))
         is_lettered = all(len(name) == 1 and name.islower() for name in ours or theirs)
-        if in_order.equal or (is_lettered and (is_asked or (ours or theirs)[0] in "xyz")):
+        is_ordered = is_lettered and (is_asked or (ours or theirs)[0] in "xyz")
+        if in_order.equal or is_ordered or _ASKS_FOR_PARTS.search(context.question[-300:]):
             return in_order
     outcome = _match(wanted, offered, context, compare)
     is_tagged = all(map(_tag, wanted)) and all(map(_tag, offered))
     if not outcome.equal or is_tagged or "or" in joiners:
         return outcome
+    if not any(map(_tag, wanted)) and (asked := _as_mentioned(offered, context)):
+        in_order = compare_in_order(wanted, asked, context, compare)
+        # A key in rising order may only be sorted. Any other follows the question.
+        if not in_order.equal and not _is_rising(wanted, context):
+            return _REORDERED
     if (in_order := compare_in_order(wanted, offered, context, compare)).equal:
         return in_order
     if any(_tag(item) and not _tag(item).startswith("part") for item in wanted + offered):
-        if _is_upside_down(offered, context):
-            return differ("the largest is given as less than the smallest")
         return doubted(outcome, "only one side says which value is which")
     has_parts = any(_tag(item) for item in wanted + offered) or " " in joiners
     if has_parts or context.asks(Cue.ORDER) or _ASKS_FOR_PARTS.search(context.question[-300:]):
@@ -198,10 +211,24 @@ def _is_upside_down(items: list[Node], context: Context) -> bool:
     }
     if not {"max", "min"} <= values.keys():
         return False
+    return values["max"] != values["min"] and _is_rising([values["max"], values["min"]], context)
+
+
+def _is_rising(items: list[Node], context: Context) -> bool:
+    gaps = [difference(as_measure(b).value, as_measure(a).value) for a, b in pairwise(items)]
     try:
-        return sign(settle(difference(values["max"], values["min"]), context.budget)) < 0
+        return all(sign(settle(gap, context.budget)) >= 0 for gap in gaps)
     except UndefinedError:
         return False
+
+
+def _as_mentioned(items: list[Node], context: Context) -> list[Node] | None:
+    """Values with words, in the order that the request has those words; None if it lacks any."""
+    request, places = context.request.lower(), {}
+    for item, words in _telling_tags(items).items():
+        if found := [at for word in words if len(word) > 2 and (at := request.find(word)) >= 0]:
+            places[min(found)] = item
+    return [places[at] for at in sorted(places)] if len(places) == len(items) else None
 
 
 def _match(

@@ -110,7 +110,7 @@ def _compare_numbers(expected: Node, given: Node, context: Context) -> Compariso
     elif is_congruence(expected) or is_congruence(given):
         modulus = (expected if is_congruence(expected) else given).args[-1].text
         is_asked = context.asks(Cue.REMAINDER) and modulus in context.question
-        if not is_asked and (context.question or modulus == "2"):
+        if not is_asked or context.asks(Cue.WHOLE_NUMBERS):
             return differ("a class of numbers is not one of its members", certain=False)
     elif _is_dashed(expected) and _is_dashed(given):
         pairs = list(zip(expected.args, given.args, strict=True))

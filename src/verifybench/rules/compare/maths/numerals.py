@@ -28,7 +28,7 @@ _NUMERALS = (
 _BARE = re.compile(_DIGITS)
 _LARGE_BASE = re.compile(r"\bbase[- ]?\W{0,2}(?:1[1-9]|[23]\d)\b|hexadecimal")
 _NOON = re.compile(r"^(?:12(?::00)?)?noon$")
-_HOURS_AND_MINUTES = re.compile(r"(\d\d?)h(?:ours?|rs?)?(?:and)?(\d\d?)min(?:utes?|s)?$")
+_HOURS_AND_MINUTES = re.compile(r"(\d\d?)(?:h|hours?|hrs?|o'clock)(?:and)?(\d\d?)min(?:utes?|s)?$")
 _CLOCK = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d))?)?(?:([ap])\.?m\.?|(o'clock))?")
 
 

@@ -87,6 +87,7 @@ _HABITS = (
         "only one marks its vectors",
         other_lacks=r"\\vec|arrow|\\hat",
     ),
+    _Habit(r"(?<=\d)e(?=[-+]\d)", " e ", "e was read as the constant", other_lacks=r"^[^e]*$"),
     # Unordered tuples.
     _Habit(
         rf"^(?:{_NAMES_IN_BRACES})?\\\{{([^(){{}}]+)\\\}}$",

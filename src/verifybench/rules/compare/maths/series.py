@@ -30,7 +30,8 @@ def without_ellipses(tree: Node, context: Context) -> Node:
 
 def _progression(items: tuple[Node, ...]) -> tuple[Node, ...]:
     at = items.index(_ELLIPSIS, 1)
-    known = [number for item in items[:at] if (number := small_integer(item)) is not None]
+    opening = [item.args[-1] if item.text == "=" else item for item in items[:at]]
+    known = [number for item in opening if (number := small_integer(item)) is not None]
     last = small_integer(items[at + 1])
     if last is None or len(known) < at:
         return items

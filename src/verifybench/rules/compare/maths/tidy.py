@@ -94,6 +94,8 @@ def _tidy(node: Node, declared: dict[str, str]) -> Node:
         if not kept and condition.text == "in" and condition.args[1].text == "R+":
             kept = [Node("relation", (condition.args[0], integer(0)), ">")]
         return Node("qualified", (value, _listing(kept))) if kept else value
+    if node.op == "labelled":
+        return node._replace(args=(_tidy(node.args[0], declared),))
     if node.op == "list":
         return _tidy_list(node, declared)
     if node.op == "call" and node.text in _ORDERS:
@@ -317,6 +319,8 @@ def sign_choices(node: Node, *, linked: bool) -> list[Node]:
 
 def _signed(node: Node, upper: list[bool]) -> Node:
     def choose(part: Node) -> Node:
+        if part.op == "add":  # 1 - 10 would be taken for a range, which -10 + 1 is not
+            return part if variables(part) else part._replace(args=part.args[::-1])
         if part.op not in ("pm", "mp"):
             return part
         return part.args[0] if upper.pop() == (part.op == "pm") else Node("neg", part.args)
