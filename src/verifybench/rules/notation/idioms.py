@@ -164,14 +164,15 @@ def replace_idioms(text: str) -> tuple[str, bool]:
 
 
 def without_markup(text: str) -> str:
-    return _LAYOUT.sub(" ", _TEXT.sub(r" \1 ", text)).strip(" .")
+    return _LAYOUT.sub(" ", " ".join(_TEXT.split(text))).strip(" .")
 
 
 def _from_table(text: str) -> str:
     for word, idioms in _COMPILED.items():
         if word in text or word == text.lower():
             for pattern, notation in idioms:
-                text = pattern.sub(notation, text)
+                if pattern.search(text):
+                    text = pattern.sub(notation, text)
     return text
 
 

@@ -147,7 +147,7 @@ def respell(text: str) -> str:
     if text.count("$") == 1:
         text = _LONE_DOLLAR.sub(r"\\$", text)
     for piece, pattern, replacement in _HABITS:
-        if piece in text:
+        if piece in text and pattern.search(text):  # far quicker than a `sub` that finds nothing
             text = pattern.sub(replacement, text)
     if "[" in text and _SPACED_ARRAY.fullmatch(text):
         text = _BETWEEN_ENTRIES.sub(", ", text)

@@ -153,12 +153,13 @@ _HABITS = (
 )
 _WRITTEN = [re.compile(habit.written) for habit in _HABITS]
 _MAX_LENGTH = 400
+_PLAIN_NUMBER = re.compile(r"[-$]*(?:[\d.]+|\\d?frac\{\d+\}\{\d+\})\$?")
 
 
 def second_readings(expected: str, given: str, question: str) -> Iterator[tuple[str, str, str]]:
     """Both answers with one of them respelled, and what is doubtful about that."""
     for text, other in ((expected, given), (given, expected)):
-        if len(text) > _MAX_LENGTH or text.isdigit():
+        if len(text) > _MAX_LENGTH or _PLAIN_NUMBER.fullmatch(text):
             continue
         plain = without_markup(respell(text))
         for written, habit in zip(_WRITTEN, _HABITS, strict=True):
