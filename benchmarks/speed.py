@@ -7,6 +7,7 @@ turns on blocks of rows, so that both meet the same load, and each sees every ro
 """
 
 import argparse
+import gc
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -37,6 +38,7 @@ def math_verify(case: Case) -> None:
 
 
 def cpu_seconds(verifier: Callable[[Case], None], cases: Sequence[Case]) -> float:
+    gc.collect()  # Neither pays for the other's garbage.
     start = time.process_time()
     for case in cases:
         verifier(case)

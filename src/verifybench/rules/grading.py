@@ -181,9 +181,11 @@ class Grading:
 
     def _readings_of_parts(self, last: Answer, wanted: list[str]) -> Iterator[list[str]]:
         """The last answer as all of the parts, then the reply's boxes, then its sections."""
-        if len(wanted) > 1:
+        boxed = boxed_parts(self.reply, self.question)
+        is_boxes = len(boxed) == len(wanted) and all(part in last.text for part in boxed)
+        if len(wanted) > 1 and not is_boxes:
             yield [last.text]
-        if len(boxed := boxed_parts(self.reply, self.question)) > 1:
+        if len(boxed) > 1:
             yield boxed
         has_unboxed = not boxed or self._comparison(kinds.VALUE, wanted[-1], boxed[-1]).equal
         if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
