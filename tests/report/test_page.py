@@ -273,7 +273,7 @@ def test_the_command(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["."], "not a run folder"), (["run", "-o", "run/rows.jsonl"], "must end in .html")],
+    [(["."], "Name the runs in it"), (["run", "-o", "run/rows.jsonl"], "must end in .html")],
 )
 def test_the_command_refuses(tmp_path, arguments, message):
     make_run(tmp_path / "run", ROWS, [GOOD])

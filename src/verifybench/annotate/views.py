@@ -22,7 +22,6 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["with_maths"] = render_text
-_TEMPLATES.filters["subtype_name"] = lambda subtype: subtype.name.replace("_", " ").capitalize()
 _TEMPLATES.globals["subtypes_by_type"] = {
     kind: [subtype for subtype in AnswerSubtype if subtype.answer_type is kind]
     for kind in AnswerType

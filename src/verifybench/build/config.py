@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from verifybench.core.answer_types import AnswerType
-from verifybench.core.errors import ConfigError
+from verifybench.core.settings import checked_table
 from verifybench.verifiers.registry import read_toml
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
@@ -123,7 +123,4 @@ class GivenPool(msgspec.Struct, frozen=True):
 
 
 def load_config(path: Path) -> Config:
-    try:
-        return msgspec.convert({"name": path.stem} | read_toml(path), Config)
-    except msgspec.ValidationError as error:
-        raise ConfigError(f"{path}: {error}.") from error
+    return checked_table({"name": path.stem} | read_toml(path), Config, str(path))

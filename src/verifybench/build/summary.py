@@ -12,7 +12,7 @@ from verifybench.build.status import Status
 from verifybench.build.typers import TYPING_TOKENS
 from verifybench.core.verdict import Usage
 from verifybench.report.tables import Block, Table
-from verifybench.report.wording import ABSENT, counted, failure_sentence
+from verifybench.report.wording import counted, failure_sentence, money
 
 
 def status_summary(status: Status) -> Iterator[Block]:
@@ -26,7 +26,7 @@ def status_summary(status: Status) -> Iterator[Block]:
         yield "For more rows, add sources, models or samples, or raise the sizes of the draws."
     usage = sum((record.usage for record in status.stages), Usage())
     if usage.prompt_tokens:
-        cost = "" if usage.cost is None else f", at a cost of {usage.cost:,.4f}"
+        cost = "" if usage.cost is None else f", at a cost of {money(usage.cost)}"
         yield (
             f"The replies behind these stages took {usage.prompt_tokens:,} prompt and "
             f"{usage.completion_tokens:,} completion tokens{cost}."
@@ -62,12 +62,12 @@ def estimate_summary(estimate: Estimate) -> Iterator[Block]:
                 f"{count:,}"
                 for count in (one.calls, one.prompt_tokens, one.reply_tokens, one.most_reply_tokens)
             ),
-            ABSENT if one.cost is None else f"{one.cost:,.2f}",
+            money(one.cost),
         )
         for one in estimate.expenses
     ]
     yield Table("Still to be paid for", header, rows, text_columns=(0, 1))
-    cost = "" if estimate.cost is None else f", at a cost of about {estimate.cost:,.2f}"
+    cost = "" if estimate.cost is None else f", at a cost of about {money(estimate.cost)}"
     yield (
         f"In all: up to {counted(estimate.calls, 'call')}, with about {estimate.prompt_tokens:,} "
         f"prompt tokens and {estimate.reply_tokens:,} reply tokens{cost}."

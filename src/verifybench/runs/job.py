@@ -1,7 +1,6 @@
 """A piece of work that the runner maps over the lines of a JSON Lines file."""
 
 import json
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from verifybench.core.clock import row_clock
 from verifybench.core.errors import VerifyBenchError
 from verifybench.core.failure import Cause, Failure, FailureError
 
@@ -79,7 +79,7 @@ def run_batch(job: Job[Any, Any], batch: Batch) -> Finished:
 
 def _attempt(job: Job[Item, Value], row: int, item: Item) -> Result[Value]:
     value = failure = None
-    started = time.perf_counter()
+    started = row_clock()
     try:
         value = job(item)
     except FailureError as error:
@@ -88,7 +88,7 @@ def _attempt(job: Job[Item, Value], row: int, item: Item) -> Result[Value]:
         raise
     except Exception as error:
         failure = Failure(Cause.EXCEPTION, f"{type(error).__name__}: {error}")
-    return Result(row, round(time.perf_counter() - started, 7), value, failure)
+    return Result(row, round(row_clock() - started, 7), value, failure)
 
 
 def _encode(results: Iterable[Result[Any]]) -> bytes:

@@ -44,5 +44,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
 def load_manifest(path: Path) -> Manifest:
     if not path.is_file():
-        raise StoreError(f"{path.parent} is not a run folder: it has no {path.name}.")
+        holds_runs = any(path.parent.glob(f"*/{path.name}"))
+        advice = f" Name the runs in it: {path.parent / '*'}" if holds_runs else ""
+        raise StoreError(f"{path.parent} is not a run folder: it has no {path.name}.{advice}")
     return load_versioned(path, Manifest, FORMAT_VERSION)
