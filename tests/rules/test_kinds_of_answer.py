@@ -585,6 +585,22 @@ OTHER_FORMS = [
     ("Solve.", "1 &lt; x &lt; 3", r"\boxed{(1, 3)}", r"\boxed{1}"),
     ("Find a) x; b) y; c) z.", "a) 1; b) 2; c) 3", "(a) 1, (b) 2, (c) 3", "(a) 1, (b) 2, (c) 4"),
     ("Show it.", "So the sum is even.\n\\[\n\\boxed{}\n\\]", "The sum is even.", r"\boxed{}"),
+    ("Who led the army?", "Joan of Arc", "It was Joan.", "It was Joan of Kent."),
+    ("Who led the army?", "Joan of Arc", "Joan", "Arc"),
+    ("Find the area.", "24", "The area is ~~48~~ 24.", "The area is ~~24~~ 48."),
+    ("In order to bake, what do I need?", "flour and eggs", "eggs, flour", "eggs, milk"),
+    (
+        "What needs less money: the toll road, or the long way round the hill?",
+        "Less money is needed for the scenic detour.",
+        r"\boxed{\text{the scenic detour}}",
+        r"\boxed{\text{the toll road}}",
+    ),
+    (
+        "Each side is doubled. Does the shape change, and does the area?",
+        "The shape does not change, but the area increases by a factor of 4.",
+        "No, the shape stays the same, but the area quadruples.",
+        "No, the shape stays the same, but the area doubles.",
+    ),
 ]
 
 

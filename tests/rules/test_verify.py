@@ -80,6 +80,12 @@ def test_a_guess_at_meaning_is_uncertain():
     assert not verify("Jane Austen", "Austen wrote it.", "Who wrote Emma?").certain
 
 
+def test_finding_no_answer_is_certain_only_where_nothing_was_said():
+    question = "Why is it dark?\nA. The lamp is off\nB. It is night"
+    assert not verify("B", "Because our side faces away from the sun.", question).certain
+    assert verify("B", "Let's solve this step by step.", question).certain
+
+
 def test_a_long_answer_agrees_only_with_its_copy():
     digits = "12345" * 2000
     assert verify(digits, f"The answer is {digits}")

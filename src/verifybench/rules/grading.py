@@ -14,7 +14,7 @@ from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, differ
 from verifybench.rules.compare.parts import compare_parts
 from verifybench.rules.compare.sentences import says_opposite
 from verifybench.rules.compare.values import compare_labelled
-from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer
+from verifybench.rules.extract.find import LONGEST_ANSWER, find_answer, statements
 from verifybench.rules.extract.parts import boxed_parts, section_answers
 from verifybench.rules.extract.reply import visible_reference, visible_reply
 from verifybench.rules.extract.roles import ends_by_giving_up, is_cut_off
@@ -95,7 +95,9 @@ class Grading:
         )
 
     def _no_answer(self, expected: Expected) -> Verdict:
-        certain = len(self.reply) < _SHORT_REPLY or is_cut_off(self.reply)
+        certain = is_cut_off(self.reply) or (
+            len(self.reply) < _SHORT_REPLY and not _says_something(self.reply, self.question)
+        )
         detail = f"no {expected.kind.name} is put forward as the answer"
         return Verdict(False, certain, Reason.NO_ANSWER, None, expected.text, detail)
 
@@ -190,6 +192,12 @@ class Grading:
         has_unboxed = not boxed or self._comparison(kinds.VALUE, wanted[-1], boxed[-1]).equal
         if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
             yield sections
+
+
+def _says_something(reply: str, question: Question) -> bool:
+    """Whether a sentence may hold an answer in words that the rules don't know."""
+    place = next(statements(reply, question), None)
+    return bool(place and not place.withdrawn and place.text.count(" ") > 1)
 
 
 def _loses_direction(reference: str, expected: Expected, given: Answer) -> bool:

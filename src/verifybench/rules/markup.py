@@ -46,11 +46,13 @@ def without_emphasis(text: str) -> str:
     """Drop Markdown's bold, italics and code marks, but not products or Python's powers."""
     if "**" in text or "`" in text or "__" in text or "</" in text:
         text = _EMPHASIS.sub("", text)
-    if "~~" in text:
-        text = _STRUCK_OUT.sub("", text)
     if "*" in text or " _" in text or text.startswith("_"):
         text = _ITALICS.sub(r"\2", text)
     return text.strip()
+
+
+def without_struck_out(text: str) -> str:
+    return _STRUCK_OUT.sub("", text) if "~~" in text else text
 
 
 def trimmed(text: str) -> str:

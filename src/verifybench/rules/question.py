@@ -20,7 +20,7 @@ _PART_LABEL = re.compile(
 )
 _FIRST_AND_SECOND = ({"1", "2"}, {"I", "II"}, {"i", "ii"}, {"a", "b"}, {"Ⅰ", "Ⅱ"})
 _ORDER = re.compile(
-    r"(?i)\b(?:order|sort|sequence|arrange|rank|match|respectively|alphabetical|path\b|route\b"
+    r"(?i)\b(?:order(?! (?:to|for|that)\b)|sort|sequence|arrange|rank|match|respectively|alphabetical|path\b|route\b"
     r"|chronolog|[ad]e?scending|(?:first|left|top|most|least|\w+est) to \w)"
 )
 _CLOSING = 1_500

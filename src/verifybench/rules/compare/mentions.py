@@ -1,6 +1,7 @@
 """Decide whether a reply puts forward a name or a short phrase as its answer."""
 
 import re
+from dataclasses import replace
 
 from verifybench.rules import words
 from verifybench.rules.compare.comparison import Comparison
@@ -19,6 +20,7 @@ _FRAMING = frozenset(words.content("answer final summary conclusion likely"))
 _LONGEST_GIVEN = 60
 _LONGEST_SEARCHED = 2_000
 _MOST_MENTIONS = 5
+_SENTENCE_LENGTH = 8
 
 
 def compare_mention(expected: str, given: str, question: Question) -> Comparison:
@@ -48,7 +50,8 @@ def compare_mention(expected: str, given: str, question: Question) -> Comparison
         return differ("does not name it", certain=_are_distinct(set(wanted), news, question))
     objections = [objection(place, wanted, reply, question) for place in places[-_MOST_MENTIONS:]]
     if HEDGED in objections:
-        return HEDGED
+        # "It is called a wake or a keen" may give two names for one thing.
+        return replace(HEDGED, certain=len(reply.stems) < _SENTENCE_LENGTH)
     return objections[-1] or agree("names it", certain=bool(news) and news == set(wanted))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -158,6 +158,11 @@ def _short_forms(
         yield from (wanted[:i] + wanted[i + 1 :] for i in inner if wanted[i] not in _ESSENTIAL)
     is_person = is_proper and 1 < len(core) <= 4 and MODIFIERS.isdisjoint(core)
     if not is_person or (question.text and not _ASKS_PERSON.search(question.asking)):
+        return
+    if len(core) == 2 and " of " in name:
+        # Joan of Arc is Joan, unless the reply has Joan of somewhere else.
+        if core[0] not in question.words and (core[0], "of") not in pairwise(reply.stems):
+            yield core[:1]
         return
     yield [core[0], core[-1]]
     yield core[-2:]

@@ -5,6 +5,7 @@ import re
 from verifybench.rules import words
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.mentions import compare_mention
+from verifybench.rules.compare.names import MODIFIERS
 from verifybench.rules.compare.outcomes import HEDGED, agree, differ
 from verifybench.rules.question import Question
 
@@ -19,6 +20,8 @@ _CONTRASTS = """increase decrease remain, more less, greater smaller less, highe
     finite infinite, possible impossible, rise fall, stable unstable, rational irrational,
     necessary sufficient, attract repel, profit loss, gain loss, clockwise counterclockwise"""
 _OPPOSITES = [set(words.gist(group)) for group in _CONTRASTS.split(",")]
+_TELLING = MODIFIERS.union(*_OPPOSITES)
+_QUALIFIES = re.compile(r"[,;]| (?:and|or|but|than|if|when|unless|except|only|[A-Z]\w+)\b")
 _DENIED_FORMS = {"diverg": "converg", "divergent": "converg"}
 _NEGATIONS = words.NEGATORS - {"without"}
 _FORMULA = re.compile(r"\\[A-Za-z]+\S*(?: \S{1,2}(?<!is)(?<!no)(?= ))*+")
@@ -88,6 +91,19 @@ def picks_briefly(expected: str, given: str, question: Question) -> bool:
     is_subject = wanted[: len(said)] == said and expected.split()[-1].islower()
     is_asked = question.asking.startswith("Who") and not rest.isdisjoint(asked)
     return is_subject and is_asked and rest <= set(words.gist(question.text))
+
+
+def gives_the_news(expected: str, given: str, question: Question) -> bool:
+    """Whether a short phrase is most of what a plain sentence adds to its question."""
+    if given.count(" ") > _SHORT_CLAIM or not is_sentence(expected) or _QUALIFIES.search(expected):
+        return False
+    wanted, said = words.gist(expected), words.gist(given)
+    if f" {' '.join(said)} " not in f" {' '.join(wanted)} " or not question.text:
+        return False
+    news = set(wanted).difference(words.gist(question.text))
+    left_out = news.difference(said)
+    is_plain = words.NEGATORS.isdisjoint(wanted) and all(map(str.isalpha, left_out))
+    return is_plain and len(news) > 2 * len(left_out) and left_out.isdisjoint(_TELLING)
 
 
 def _news(sentence: str, question: Question) -> str:

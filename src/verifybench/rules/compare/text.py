@@ -8,7 +8,12 @@ from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.lists import compare_lists, compare_sorted_words
 from verifybench.rules.compare.mentions import compare_mention
 from verifybench.rules.compare.outcomes import HEDGED, IDENTICAL, agree, differ
-from verifybench.rules.compare.sentences import compare_sentences, is_sentence, picks_briefly
+from verifybench.rules.compare.sentences import (
+    compare_sentences,
+    gives_the_news,
+    is_sentence,
+    picks_briefly,
+)
 from verifybench.rules.markup import plain, trimmed
 from verifybench.rules.question import Question
 
@@ -22,12 +27,24 @@ _ASKS_SYMBOL = re.compile(r"(?i)(?:chemical|element\w*|atomic) (?:symbol|formula
 _BETWEEN_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.) ?(?=[A-Z](?:\.|\Z))")
 _SPELLED = re.compile(r"(?<![^:] )\b[A-Za-z](-|, | )(?:[A-Za-z]\1){1,30}[A-Za-z]\Z")
 _WORD = re.compile(r"[a-z]{3}")
+_VERDICT_WORD = re.compile(r"\A(?:Yes|No), (?=\w+ \w+ \w)")
+
+
+def _multiplies(number: str, word: str) -> str:
+    return rf"""(?: increases? | grows? | is | will\ be | is\ multiplied )
+        \ (?: by\ a\ factor\ of\ (?:{number}) | (?:by\ )?(?:{number})\ times | {word}
+            | (?<=multiplied\ )by\ (?:{number}) ) (?= [,;] | \ and\b | \Z )"""
+
+
 _PARAPHRASE = re.compile(
-    r"""\b(?: (?P<does_not_exist> DNE )
+    rf"""\b(?: (?P<does_not_exist> DNE )
             | (?P<increase> go(?:es)?\ up | (?<=it\ )rises | (?<=will\ )rise )
             | (?P<decrease> go(?:es)?\ down | (?<=it\ )(?:falls|drops) | (?<=will\ )(?:fall|drop) )
             | (?P<is_unchanged> (?:stays?|remains?)\ (?:the\ same|unchanged|constant)
                               | (?:does\ not|doesn't|will\ not|won't)\ change )
+            | (?P<doubles> {_multiplies("2|two", "twofold|twice|doubled")} )
+            | (?P<triples> {_multiplies("3|three", "threefold|tripled")} )
+            | (?P<quadruples> {_multiplies("4|four", "fourfold|quadrupled")} )
             | (?P<no_solution> [Nn]o\ (?:real\ )?(?:solution|root)s? )
             | (?P<surely> [Ww]ithout\ (?:a\ )?doubt | [Nn]o\ doubt | none\ other\ than ) )\b""",
     re.VERBOSE,
@@ -55,7 +72,9 @@ def compare_text(expected: str, given: str, question: Question) -> Comparison:
         return comparison
     if given.count(" or ") > expected.count(" or ") and len(given) < len(expected) + _A_FEW_WORDS:
         return HEDGED
-    if picks_briefly(expected, given, question):
+    if is_sentence(expected) and not _VERDICT_WORD.match(expected):
+        given = _VERDICT_WORD.sub("", given)
+    if picks_briefly(expected, given, question) or gives_the_news(expected, given, question):
         return agree("picks what the reference's sentence does", certain=False)
     if spelled := _SPELLED.search(given) if expected.isalpha() else None:
         given = given[: spelled.start()] + spelled[0][:: len(spelled[1]) + 1]

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 
+from verifybench.rules.markup import without_struck_out
 from verifybench.rules.notation.spelling import restore_escapes
 
 _THINKING_TAG = re.compile(
@@ -46,6 +47,7 @@ def visible_reply(completion: str, question: str = "") -> str:
         completion = _SPECIAL_TOKEN.sub("", _after_thinking(completion))
     if len(question) >= _SHORTEST_ECHO or completion.strip() == question:
         completion = completion.replace(question, "\n")
+    completion = without_struck_out(completion)
     return (_before_next_question(completion) if question else completion).strip()
 
 
