@@ -26,6 +26,16 @@ class Reading(NamedTuple):
     """Units that might be variables, as in `5m`: the letters, and whether a space comes first."""
     is_wording: bool = False
     """Whether it is a set phrase or a lone sign, which has a meaning here but may be text too."""
+    respelled: str = ""
+    """The text, with each habit of writing in its one form."""
+
+
+class Readings(dict[str, Reading | None]):
+    """The answers met on the way to one verdict, each read on first need."""
+
+    def __missing__(self, text: str) -> Reading | None:
+        reading = self[text] = read(text)
+        return reading
 
 
 def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Reading | None:
@@ -36,10 +46,10 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
     if len(text) > MAX_ANSWER_LENGTH:
         return _too_long(text)
     if text.isascii() and text.isdigit():
-        return Reading(Node("integer", (), text.lstrip("0") or "0"))
+        return Reading(Node("integer", (), text.lstrip("0") or "0"), respelled=text)
     if _DATE.fullmatch(text):
         return None
-    text, is_wording = replace_idioms(respell(text))
+    text, is_wording = replace_idioms(respelled := respell(text))
     text, doubtful_separator = join_thousands(text, doubtful=separators)
     try:
         tokens = tokenize(text)
@@ -54,7 +64,8 @@ def read(text: str, *, separators: bool = True, letter_units: bool = True) -> Re
         return None
     if tree.op == "labelled" and tree.text.endswith(" is"):
         only_letters = True
-    return Reading(tree, only_letters, doubtful_separator, tuple(parser.doubtful_units), is_wording)
+    units = tuple(parser.doubtful_units)
+    return Reading(tree, only_letters, doubtful_separator, units, is_wording, respelled)
 
 
 def _too_long(text: str) -> Reading | None:

@@ -19,6 +19,7 @@ _STARTS_FACTOR = frozenset(
     {"number", "letter", "word", "frac", "binom", "function", "accent", "big", "begin"}
     | {"(", "[", "{", "⌊", "⌈", "|", "‖"}
 )
+_MAY_CONTINUE_TERM = _STARTS_FACTOR | {"*", "/", "..."}
 _STARTS_SUFFIX = frozenset(
     {"word", "letter", "function", "frac", "currency", "°", "^", "to", "for", "{", "/"}
 )
@@ -106,9 +107,12 @@ class ArithmeticParser(AtomParser):
             self.descend_if(self.token.kind in _SIGNS)
             inner = self.term()
             return Node(op, (inner,)) if op else inner
-        if self.accept("..."):
+        if self.token.kind == "...":
+            self.take()
             return Node("ellipsis")
         factors = [self.power()]
+        if self.token.kind not in _MAY_CONTINUE_TERM:
+            return factors[0]
         depth = self.depth
         while True:
             kind = self.token.kind

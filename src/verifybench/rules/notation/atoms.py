@@ -23,6 +23,7 @@ _NAMED_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
 _WRAPPERS = frozenset({"Matrix", "array", "Rational", "Fraction"})
 _SIGNS_OF_A_FORMULA = frozenset({"number", "frac", "^", "function", "relation", "+"})
 _INVERSE_CALL = ("^", "{", "-", "number", "}", "(")
+_MAY_CONTINUE_NAME = frozenset({"_", "number", "letter", "'", '"', "^", "("})
 _MINUS_ONE = Node("neg", (integer(1),))
 
 
@@ -32,7 +33,6 @@ class AtomParser(Cursor, ABC):
         self.variables_read = 0
         self.open_bar = ""
         """The kind of bar that would close the innermost bracket, if it is one."""
-        self._is_formula: bool | None = None
 
     @abstractmethod
     def sum(self) -> Node: ...
@@ -126,17 +126,20 @@ class AtomParser(Cursor, ABC):
         return self._name()
 
     def _among_symbols(self) -> bool:
-        if self._is_formula is None:
-            self._is_formula = any(token.kind in _SIGNS_OF_A_FORMULA for token in self.tokens)
+        if self.kinds.isdisjoint(_SIGNS_OF_A_FORMULA):
+            return False
         before = self.tokens[self.at - 1].kind
         touches = before in ("{", "(", "+", "-", "*", "/", "}", "relation") or (
             before in ("number", "letter", ")") and not self.token.spaced
         )
-        return self._is_formula and (touches or self.peek().kind in ("^", "_", "+", "/", "*"))
+        return touches or self.peek().kind in ("^", "_", "+", "/", "*")
 
     def _name(self) -> Node:
         name = self.take().text
         token = self.token
+        if token.kind not in _MAY_CONTINUE_NAME:
+            self.variables_read += name not in CONSTANTS
+            return symbol(name)
         if token.kind == "_":
             self.take()
             name += "_" + self.subscript()

@@ -1,5 +1,7 @@
 """The parser's place among the tokens."""
 
+from dataclasses import replace
+
 from verifybench.rules.limits import MAX_DEPTH, OverLimitError
 from verifybench.rules.notation.lexer import Token
 from verifybench.rules.notation.tree import NotMathsError
@@ -11,6 +13,8 @@ class Cursor:
         self.at = 0
         self.token = tokens[0]
         self.depth = 0
+        self.kinds = {token.kind for token in tokens}
+        """The kinds of token that the text has, which spare many a look ahead."""
 
     def peek(self, ahead: int = 1) -> Token:
         at = self.at + ahead
@@ -18,6 +22,8 @@ class Cursor:
 
     def sees(self, *kinds: str) -> bool:
         """Whether the next tokens are of these kinds."""
+        if self.token.kind != kinds[0]:
+            return False
         return tuple([token.kind for token in self.tokens[self.at : self.at + len(kinds)]]) == kinds
 
     def move_to(self, at: int) -> None:
@@ -56,6 +62,11 @@ class Cursor:
         pieces[0].spaced = self.token.spaced
         self.tokens[self.at : self.at + 1] = pieces
         self.token = pieces[0]
+
+    def mark(self, at: int, kind: str, text: str) -> None:
+        """Give a token that lies ahead another kind."""
+        self.tokens[at] = replace(self.tokens[at], kind=kind, text=text)
+        self.move_to(self.at)
 
     def descend(self) -> None:
         self.depth += 1

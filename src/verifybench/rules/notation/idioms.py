@@ -8,7 +8,7 @@ from verifybench.rules.notation.number_words import PARTS
 _MAX_LENGTH = 400
 # Most answers have no word, so one quick search spares them the whole table.
 _MAY_HOLD_ONE = re.compile(
-    r"(?<![\\a-zA-Z])[A-Za-z][a-z]|\d ?(?:[|∣∤R']|\\n?mid|\\not)|\{ ?R"
+    r"[A-Za-z](?<![\\a-zA-Z].)[a-z]|\d ?(?:[|∣∤R']|\\n?mid|\\not)|\{ ?R"
     r"|[$£€][\d.]+[kKmMBb]|^\W*(?:[A-ElL]_|[A-Za-z1][).:])|\{[A-Z]:|\{ ?\(?[A-Ea1]\)|\.[ag]\b"
 )
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
@@ -164,15 +164,19 @@ def replace_idioms(text: str) -> tuple[str, bool]:
 
 
 def without_markup(text: str) -> str:
+    if "\\" not in text and "$" not in text:
+        return " ".join(text.split()).strip(" .")
     return _LAYOUT.sub(" ", " ".join(_TEXT.split(text))).strip(" .")
 
 
 def _from_table(text: str) -> str:
+    lowered = text.lower()
     for word, idioms in _COMPILED.items():
-        if word in text or word == text.lower():
+        if word in text or word == lowered:
             for pattern, notation in idioms:
                 if pattern.search(text):
                     text = pattern.sub(notation, text)
+                    lowered = text.lower()
     return text
 
 

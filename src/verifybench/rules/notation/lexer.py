@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from string import ascii_letters
 
 from verifybench.rules.notation.tree import NotMathsError
 from verifybench.rules.notation.vocabulary import MEANINGS, PHRASES, Meaning
@@ -9,6 +10,8 @@ from verifybench.rules.notation.vocabulary import MEANINGS, PHRASES, Meaning
 
 @dataclass(slots=True)
 class Token:
+    """Never changed once it is in a list: the commonest ones are shared."""
+
     kind: str
     """One of number, letter, word and end, or a kind from the vocabulary."""
     text: str
@@ -21,8 +24,9 @@ class Token:
 
 
 _LEXEME = re.compile(
-    r"""(\s*)(
-        (?:[0-9]+\.[0-9]+|[0-9]+(?:\.(?=\\overline|\\bar|\\dot\b|\([0-9]+\)))?|\.[0-9]+)
+    r"""\s*(?:
+        [(){},^_]
+      | (?:[0-9]+\.[0-9]+|[0-9]+(?:\.(?=\\overline|\\bar|\\dot\b|\([0-9]+\)))?|\.[0-9]+)
             (?:[eE][-+]?[0-9]+(?![.0-9]))?
       | (?:(?:math|np|numpy|sympy|sp)\.)?[A-Za-z]+
       | \\(?:
@@ -54,24 +58,43 @@ _COMMAND_FAMILIES: dict[tuple[str, ...], Meaning] = {
     ("\\textcolor",): ("font", "slanted"),
     ("\\\\",): ("\\\\", "\\\\"),
 }
+_END = Token("end", "")
+_SIMPLE: dict[str, Meaning] = (
+    {str(number): ("number", str(number)) for number in range(101)}
+    | {letter: ("letter", letter) for letter in ascii_letters}
+    | MEANINGS
+)
+# Lexemes that mean the same wherever they stand outside a font, with and without a space before.
+_READY_MADE = {
+    gap + lexeme: Token(kind, text, gap != "", False, lexeme)
+    for lexeme, (kind, text) in _SIMPLE.items()
+    if kind not in ("space", "font", "word")
+    and lexeme not in _PHRASE_OPENERS
+    and lexeme not in _DOMAIN_LETTERS
+    for gap in ("", " ")
+}
 
 
 def tokenize(text: str) -> list[Token]:
     """The tokens of `text` without layout and fonts, and then one of the kind "end"."""
     tokens: list[Token] = []
-    groups: list[tuple[bool, bool]] = []  # for each open brace: is it a font's; upright before it
+    groups: list[tuple[bool, bool]] = []  # open braces from a font's on: is it one; upright before
     font = ""
     spaced = upright = has_words = False
-    for gap, lexeme in _LEXEME.findall(text):
+    for written in _LEXEME.findall(text):
+        if not (spaced or font or groups) and (token := _READY_MADE.get(written)):
+            tokens.append(token)
+            continue
+        lexeme = written.lstrip()
         kind, value = MEANINGS.get(lexeme) or _classify(lexeme)
-        spaced = spaced or gap != ""
+        spaced = spaced or lexeme != written
         if kind == "space":
             spaced = spaced or lexeme not in ("\\left", "\\right")
             continue
         if kind == "font":
             font = value
             continue
-        if kind == "{":
+        if kind == "{" and (font or groups):
             hidden = font != "" and not (tokens and tokens[-1].kind in ("^", "_"))
             groups.append((hidden, upright))
             upright, font = upright or font == "upright", ""
@@ -91,7 +114,7 @@ def tokenize(text: str) -> list[Token]:
         tokens = _read_words(tokens)
     while tokens and tokens[-1].kind in (".", ",", ";", "\\\\"):
         tokens.pop()
-    tokens.append(Token("end", ""))
+    tokens.append(_END)
     return tokens
 
 

@@ -5,7 +5,13 @@ import re
 from verifybench.rules.limits import OverLimitError
 from verifybench.rules.notation.cursor import Cursor
 from verifybench.rules.notation.number_words import PARTS, SCALES, with_spoken_fraction
-from verifybench.rules.notation.tree import Node, NotMathsError, digits_and_exponent, integer
+from verifybench.rules.notation.tree import (
+    SMALL_INTEGERS,
+    Node,
+    NotMathsError,
+    digits_and_exponent,
+    integer,
+)
 
 _MAX_EXPONENT_DIGITS = 6
 _MAX_SMALL_DIGITS = 18
@@ -24,7 +30,7 @@ _MAY_CONTINUE = frozenset({"accent", "(", "...", "frac", "number", "and", "word"
 def read_digits(cursor: Cursor) -> Node:
     """The number at the cursor, with whatever is written as a part of it."""
     text = cursor.take().text
-    number = _literal(text)
+    number = SMALL_INTEGERS.get(text) or _literal(text)
     if cursor.token.kind not in _MAY_CONTINUE:
         return number
     if cursor.token.kind == "{" and cursor.sees("{", ",", "}", "number"):

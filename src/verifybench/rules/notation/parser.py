@@ -51,6 +51,7 @@ it is a point or an interval.
 from typing import cast
 
 from verifybench.rules.notation.number_words import NUMBER_WORDS
+from verifybench.rules.notation.numbers import read_digits
 from verifybench.rules.notation.structures import StructureParser
 from verifybench.rules.notation.tree import (
     Node,
@@ -81,6 +82,7 @@ _LABEL_WORDS = frozenset({"word", "letter", "function"})
 _ENDS_DECLARATION = frozenset(
     {"end", ")", "}", "\\}", "\\\\", "finish", ";", "or", ",", ".", "for"}
 )
+_ENDS_ENTRY = frozenset({",", ")", "]", "}", "\\}", "&", "end"})
 _QUANTIFIERS = frozenset({"all", "any", "some", "every", "each"})
 _ENDS = {"inclusive": "[]", "exclusive": "()"}
 _SAFE_IN_LABELS = frozenset({"least", "most", "other", "inverse"})
@@ -127,6 +129,8 @@ class Parser(StructureParser):
             self._skip_quantifier()
         premise = None
         node = self._between() if self.token.text in ("between", "from") else self.relation()
+        if self.token.kind in ("}", "end") and not label:
+            return node
         while self.accept("implies"):
             premise, node = node, self.relation()
         if premise and not (node.text == "=" and node.args[0].op == "symbol"):
@@ -301,6 +305,8 @@ class Parser(StructureParser):
         return members[0] if len(members) == 1 else Node("list", members, ",")
 
     def relation(self) -> Node:
+        if self.token.kind == "number" and self.tokens[self.at + 1].kind in _ENDS_ENTRY:
+            return read_digits(self)
         if self.token.kind == "relation":
             if self.token.text in ("=", "~"):
                 self.take()

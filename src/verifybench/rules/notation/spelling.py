@@ -42,11 +42,12 @@ _SURELY_GROUPED = re.compile(rf"(?<![\d.])\d{{1,3}}(?:(?:{_SURE_SEPARATOR})\d{{3
 _PERHAPS_GROUPED = re.compile(
     r"(?<![\d.^_])(?<!\d[, ])[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3}|(?: \d{3})+)(?![, ]?\d)"
 )
-_THREE_DIGITS = re.compile(r"\D\d{3}(?!\d)")
+_THREE_DIGITS = re.compile(r"\d\d\d(?<=\D...)(?!\d)")
 _NOT_A_DIGIT = re.compile(r"\D")
 _SCRIPT = r"(?:\{([^{}]{1,12})\}|(\w))"
 _DOTS = r"(?:\\[lc]?dots|\.\.\.)"
 _UPRIGHT = r"\\(?:operatorname|mathrm|text) ?"
+_NEXT_ASSIGNMENT = r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)"
 _HYPERBOLIC = {"sh": " sinh ", "ch": " cosh ", "th": " tanh ", "cth": " coth "}
 
 
@@ -65,7 +66,7 @@ _HABITS = [
         (" _", r"(?<=[\w}]) _ ?", "_"),
         (" ^ ", r"(?<=[\w}]) \^ ", "^"),
         ("|_", r"\|_\{?\\?(?:text\{)?m(?:ax|in)\}*", "|"),
-        ("rac", r"(?<![\\A-Za-z])[dt]?f?rac(?= ?\{)", r"\\frac"),
+        ("rac", r"(?=[dtfr])(?<![\\A-Za-z])[dt]?f?rac(?= ?\{)", r"\\frac"),
         ("arnothing", r"(?<![\\A-Za-z])arnothing", "∅"),
         ("or", r"(?<=[\d})\]])or(?=[a-z][=<>\\])|and/or", " or "),
         ("\\&", r"\\&", " and "),
@@ -97,15 +98,16 @@ _HABITS = [
         ),
         # A counter's values, after the formula that it counts.
         (
-            ",",
+            "0,",
             rf"(?<=[ ,(])([a-z]) ?= ?0, ?1, ?(?:2, ?(?:3, ?)?)?{_DOTS}(?! ?,)",
             r"\1 \\in Z, \1 ≥ 0",
         ),
-        (",", rf"(?<=[ ,(])([a-z]) ?= ?1, ?2, ?(?:3, ?(?:4, ?)?)?{_DOTS}(?! ?,)", r"\1 \\in Z^+"),
+        ("1,", rf"(?<=[ ,(])([a-z]) ?= ?1, ?2, ?(?:3, ?(?:4, ?)?)?{_DOTS}(?! ?,)", r"\1 \\in Z^+"),
         ("pm", rf"(?<=[ ,(])([a-z]) ?= ?0, ?(?:\\pm ?[123], ?)+{_DOTS}", r"\1 \\in Z"),
-        ("x", r"(?<=\d) x (?=\d)|(?<=\d) ?x ?(?=10\^)", "*"),
-        ("X", r"(?<=\d) ?X ?(?=10\^)", "*"),
-        ("=", r"(?<=[\w})\]$]) ?(?:\\q?quad|\n)[\s$]{0,9}(?=[A-Za-z](?:_\{?\w\}?)? ?=)", ", "),
+        (" x ", r"(?<=\d) x (?=\d)", "*"),
+        ("10^", r"(?<=\d) ?[xX] ?(?=10\^)", "*"),
+        ("quad", _NEXT_ASSIGNMENT, ", "),
+        ("\n", _NEXT_ASSIGNMENT, ", "),
         ("{}", r"\{\}(?=\^\{?\\circ|°)", ""),
         ("^{^", r"\^\{\^\{?\\circ\}?\}", "°"),
         ("\\bigcup", r"^\$?\\bigcup(?:\\limits)?_\{((?:[^{}]|\{\w\})+)\}([^$]+)", r"\2, \1"),

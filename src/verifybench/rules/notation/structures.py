@@ -91,8 +91,8 @@ class StructureParser(ArithmeticParser):
         """A set, or between plain braces a LaTeX group unless it holds what only a set can."""
         if self.accept(closer):
             return Node("set")
-        if (divider := self._such_that()) is not None:
-            self.tokens[divider].kind = "such that"
+        if not self.kinds.isdisjoint(_SUCH_THAT) and (divider := self._such_that()) is not None:
+            self.mark(divider, "such that", self.tokens[divider].text)
             element = self.relation()
             self.expect("such that")
             node = Node("builder", (element, self.condition()))
@@ -196,13 +196,13 @@ class StructureParser(ArithmeticParser):
     def _differential(self) -> Node:
         """Find the dx that ends an integrand, and mark it so that the integrand stops there."""
         for at in range(self.at, len(self.tokens) - 1):
-            token = self.tokens[at]
-            if token.text == "d" and self.tokens[at + 1].kind == "letter":
-                token.text += self.tokens.pop(at + 1).text
-            elif not (token.kind == "word" and len(token.text) == 2 and token.text[0] == "d"):
+            text = self.tokens[at].text
+            if text == "d" and self.tokens[at + 1].kind == "letter":
+                text += self.tokens.pop(at + 1).text
+            elif not (self.tokens[at].kind == "word" and len(text) == 2 and text[0] == "d"):
                 continue
-            token.kind = "differential"
-            return symbol(token.text[1:])
+            self.mark(at, "differential", text)
+            return symbol(text[1:])
         raise NotMathsError
 
     def _domain(self, name: str) -> Node:

@@ -1,6 +1,7 @@
 """The tree that an answer is read into."""
 
 from collections.abc import Callable, Mapping
+from string import ascii_letters
 from typing import Literal, NamedTuple
 
 Op = Literal[
@@ -54,17 +55,24 @@ class Node(NamedTuple):
     text: str = ""
 
 
+# The commonest leaves are made once.
+_LETTERS = {name: Node("symbol", (), name) for name in (*ascii_letters, *CONSTANTS)}
+SMALL_INTEGERS = {str(number): Node("integer", (), str(number)) for number in range(101)}
+
+
 class NotMathsError(Exception):
     """The text does not follow the grammar."""
 
 
 def integer(value: int | str) -> Node:
     text = str(value)
+    if text in SMALL_INTEGERS:
+        return SMALL_INTEGERS[text]
     return Node("neg", (integer(text[1:]),)) if text[0] == "-" else Node("integer", (), text)
 
 
 def symbol(name: str) -> Node:
-    return Node("symbol", (), name)
+    return _LETTERS.get(name) or Node("symbol", (), name)
 
 
 def call(name: str, *args: Node) -> Node:
@@ -93,10 +101,15 @@ def variables(node: Node) -> set[str]:
     """The names of the free variables."""
     if not node.args:
         return {node.text} if node.op == "symbol" and node.text not in CONSTANTS else set()
-    parts = walk(node)
-    names = {part.text for part in parts if part.op == "symbol"} - CONSTANTS
-    if names:
-        names -= {part.args[0].text for part in parts if part.op == "big" and len(part.args) > 2}
+    parts, names, bound = [node], set(), [*CONSTANTS]
+    for op, args, text in parts:
+        if args:
+            parts += args
+            if op == "big" and len(args) > 2:
+                bound.append(args[0].text)
+        elif op == "symbol":
+            names.add(text)
+    names.difference_update(bound)
     return names
 
 

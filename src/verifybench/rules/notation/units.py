@@ -27,6 +27,7 @@ _ENDINGS = frozenset(
     {"end", ",", ";", "or", "and", "for", "to", "relation", "finish", "implies", "otherwise"}
     | {"(", ")", "]", "}", "\\}", "⟩", "&", "\\\\", ":"}
 )
+_DEGREE_SIGNS = (("°",), ("^", "°"), ("^", "{", "°", "}"), ("{", "}", "^", "°"))
 _AFTER_IN = frozenset({"total", "all", "the", "a", "each", "length"})
 _WORD_KINDS = frozenset({"word", "letter", "function", "currency"})
 
@@ -47,6 +48,8 @@ def find_suffix(cursor: Cursor) -> Suffix | None:
     start = cursor.at
     if cursor.token.kind == "frac" and cursor.peek(2).kind not in _WORD_KINDS:
         return None
+    if cursor.token.kind in ("letter", "function") and not _may_open_unit(cursor):
+        return None
     powers: Powers = {}
     _read_unit(cursor, powers, 1)
     written = [token for token in cursor.tokens[start : cursor.at] if token.kind in _WORD_KINDS]
@@ -64,6 +67,13 @@ def find_suffix(cursor: Cursor) -> Suffix | None:
     return Suffix(unit_text(powers), " ".join(words), letters, end)
 
 
+def _may_open_unit(cursor: Cursor) -> bool:
+    """A quick test for a letter or a function's name, most of which open no unit."""
+    text, following = cursor.token.text, cursor.peek().text
+    is_worded = text.lower() in _POWER_BEFORE or text == "deg"
+    return bool(is_worded or unit_named(text) or unit_named(text + following))
+
+
 def starts_temperature(cursor: Cursor, ahead: int) -> bool:
     """Whether the degree sign just before this token belongs to °C or °F."""
     token = cursor.peek(ahead)
@@ -72,12 +82,12 @@ def starts_temperature(cursor: Cursor, ahead: int) -> bool:
 
 def degree_sign_length(cursor: Cursor) -> int:
     """How many tokens the degree sign at the cursor takes, or 0."""
-    for form in (("°",), ("^", "°"), ("^", "{", "°", "}"), ("{", "}", "^", "°")):
-        if cursor.token.kind == form[0] and cursor.sees(*form):
+    for form in _DEGREE_SIGNS if "°" in cursor.kinds else ():
+        if cursor.sees(*form):
             return len(form)
-    if cursor.sees("^", "{", "letter", "}") and cursor.peek(2).text == "o":
+    if cursor.peek(2).text == "o" and cursor.sees("^", "{", "letter", "}"):
         return 4
-    return 2 if cursor.sees("^", "letter") and cursor.peek().text == "o" else 0
+    return 2 if cursor.peek().text == "o" and cursor.sees("^", "letter") else 0
 
 
 def _might_be_variables(token: Token) -> bool:

@@ -12,28 +12,34 @@ from verifybench.rules.compare.maths.outcomes import OTHER_VALUE
 from verifybench.rules.compare.maths.subtype import subtype_of
 from verifybench.rules.compare.outcomes import IDENTICAL
 from verifybench.rules.limits import OverLimitError
-from verifybench.rules.notation import Reading, read
+from verifybench.rules.notation import Reading, Readings, read
 
 
-def compare_maths(expected: str, given: str, question: str) -> Comparison | None:
-    """Compare two extracted answers; None if either does not read as mathematics."""
+def compare_maths(
+    expected: str, given: str, question: str, readings: Readings | None = None
+) -> Comparison | None:
+    """Compare two extracted answers; None if either does not read as mathematics.
+
+    The calls made for one verdict may share `readings`, so that no text is read twice.
+    """
+    readings = Readings() if readings is None else readings
     expected, given = expected.strip(), given.strip()
     if expected == given:
-        return IDENTICAL if _read_whole(expected) is not None else None
+        return IDENTICAL if _read_whole(expected, readings) is not None else None
     if _is_plain_integer(expected) and _is_plain_integer(given) and "nearest" not in question:
         return OTHER_VALUE
     context = Context(question, seed=f"{expected[:200]}|{given[:200]}")
     try:
-        return _compare(expected, given, context)
+        return _compare(expected, given, readings, context)
     except OverLimitError as error:
         return Comparison(False, False, Reason.OVER_LIMIT, str(error))
     except RecursionError:  # the caller was already close to Python's own limit
         return Comparison(False, False, Reason.OVER_LIMIT, "an answer is nested too deeply")
 
 
-def reads_as_maths(text: str) -> bool:
+def reads_as_maths(text: str, readings: Readings | None = None) -> bool:
     """Whether the whole text is a mathematical answer, rather than prose, a word or a choice."""
-    return _read_whole(text) is not None
+    return _read_whole(text, readings) is not None
 
 
 def maths_subtype(text: str) -> AnswerSubtype | None:
@@ -44,10 +50,10 @@ def maths_subtype(text: str) -> AnswerSubtype | None:
     return subtype_of(reading.tree) if isinstance(reading, Reading) else None
 
 
-def _compare(expected: str, given: str, context: Context) -> Comparison | None:
+def _compare(expected: str, given: str, readings: Readings, context: Context) -> Comparison | None:
     if outcome := compare_numerals(expected, given, context):
         return outcome
-    if (ours := read(expected)) is None or (theirs := read(given)) is None:
+    if (ours := readings[expected]) is None or (theirs := readings[given]) is None:
         return None
     return _engine()((expected, given), ours, theirs, context)
 
@@ -65,10 +71,10 @@ def _is_plain_integer(text: str) -> bool:
     return digits.isascii() and digits.isdigit() and digits[0] != "0"
 
 
-def _read_whole(text: str) -> Reading | bool | None:
+def _read_whole(text: str, readings: Readings | None = None) -> Reading | bool | None:
     """The reading; True for mathematics that has no tree; None for anything else."""
     try:
-        reading = read(text)
+        reading = read(text) if readings is None else readings[text]
     except (OverLimitError, RecursionError):
         return True
     if reading and reading.is_wording:

@@ -29,6 +29,7 @@ _COUNT = rf"(\d\d?|{'|'.join(CARDINALS)})"
 _PLACES = re.compile(rf"\b{_COUNT}\W{{1,3}}(?:decimal|d\.?p\b|places|digits? after)")
 _FIGURES = re.compile(rf"\b{_COUNT}\W{{1,3}}(?:significant|sig\b|s\.?f\b)")
 _NEAREST = re.compile(r"nearest (?:one[- ])?([a-z]+(?:[- ]thousandth)?)")
+_ROUNDING_WORDS = ("near", "decimal", "dp", "d.p", "places", "digit", "sig", "sf", "s.f")
 _NAMED_PLACES = {
     "thousand": -3,
     "hundred": -2,
@@ -137,6 +138,10 @@ class Context:
         found = _ASKS_FOR.search(self.request.strip()) if is_single else None
         reading = found and read(found[1])
         return reading.tree if reading and reading.tree.op not in ("list", "labelled") else None
+
+    def asks_to_round(self) -> bool:
+        """A quick test, true wherever `places` or `figures` could give a number."""
+        return any(map(self.lowered.__contains__, _ROUNDING_WORDS))
 
     def places(self) -> int | None:
         """The decimal places asked for; 0 for a whole number."""

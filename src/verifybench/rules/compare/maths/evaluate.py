@@ -18,7 +18,13 @@ from verifybench.rules.compare.maths.balls import (
 from verifybench.rules.compare.maths.calculator import ONE, START_BITS, Calculator, too_large
 from verifybench.rules.compare.maths.functions import known_function
 from verifybench.rules.limits import MAX_NUMBER_BITS, MAX_PRECISION_BITS, Budget, OverLimitError
-from verifybench.rules.notation.tree import Node, difference, digits_and_exponent, walk
+from verifybench.rules.notation.tree import (
+    SMALL_INTEGERS,
+    Node,
+    difference,
+    digits_and_exponent,
+    walk,
+)
 
 Point = Mapping[str, Value]
 
@@ -32,6 +38,7 @@ _SHORT = 20
 _TERMS_TRIED = (ZERO, fmpq(5), fmpq(8))
 _PLACES_TRIED = (fmpq(13, 97), fmpq(71, 89))
 _TEN = fmpz(10)
+_SMALL = {text: fmpq(int(text)) for text in SMALL_INTEGERS}
 _USUAL_CONSTANTS = {
     "pi": precisely(START_BITS, acb.pi),
     "e": precisely(START_BITS, acb.exp, acb(1)),
@@ -63,7 +70,7 @@ class Evaluator(Calculator):
         self.budget.spend()
         op, args, text = node
         if op == "integer" or op == "decimal":
-            return self.exact(number_value(node))
+            return _SMALL[text] if text in _SMALL else self.exact(number_value(node))
         if op == "symbol":
             found = self.point.get(text)
             return self._constant(text) if found is None else found

@@ -38,6 +38,7 @@ from verifybench.rules.notation.tree import (
 _COUNTERS = frozenset("knml")
 _USUAL_CONSTANTS = frozenset("CcK")
 _OTHER_CONSTANTS = frozenset([*"ABDabdkmnst", "alpha", "beta", "lambda", "mu"])
+_MAY_FREE_A_LETTER = ("mod", "brackets", "list", "set")
 _MAX_CONSTANTS = 3
 _MAX_LETTERS = 4
 _SHIFTS = (0, 1, -1, 2, -2)
@@ -48,16 +49,20 @@ _SOMEWHERE = Node("div", (integer(7), integer(11)))
 
 def compare_families(expected: Answer, given: Answer, context: Context) -> Comparison | None:
     """An agreement, if the answers are the same once their free choices are allowed for."""
-    if not variables(expected.tree) or not variables(given.tree):
+    if not (letters := variables(expected.tree)) or not (others := variables(given.tree)):
         return None
     ours, theirs = ({*map(name_of, members(side.tree))} for side in (expected, given))
     if ours != theirs and ours | theirs <= set("xyz"):
         return None
-    parts = walk(expected.tree) + walk(given.tree)
-    if any(map(is_congruence, parts)) and any(part.op == "qualified" for part in parts):
+    kinds = {text if op == "call" else op for op, _, text in walk(expected.tree) + walk(given.tree)}
+    if "mod" in kinds and "qualified" in kinds:
         return None  # Where the counting starts matters, so the members must be listed.
-    given = given._replace(tree=_with_argument_of(expected.tree, given.tree))
-    expected, given = _without_congruences(expected), _without_congruences(given)
+    if letters == others and letters <= {"x", "y"} and kinds.isdisjoint(_MAY_FREE_A_LETTER):
+        return None
+    if "function" in kinds:
+        given = given._replace(tree=_with_argument_of(expected.tree, given.tree))
+    if "mod" in kinds:
+        expected, given = _without_congruences(expected), _without_congruences(given)
     counters = _counters(expected, given, context), _counters(given, expected, context)
     if all(counters) and (outcome := _periodic(expected.tree, given.tree, counters, context)):
         return outcome
@@ -106,6 +111,8 @@ def _value(node: Node) -> Node:
 
 def _counters(answer: Answer, other: Answer, context: Context) -> set[str]:
     """The variables that run over all integers."""
+    if not answer.declared and _COUNTERS.isdisjoint(variables(answer.tree)):
+        return set()
     names = set().union(*(variables(_value(member)) for member in members(answer.tree)))
     if answer.declared:
         return {name for name in names if answer.declared.get(name) == "Z"}

@@ -50,10 +50,9 @@ class _NotIntegersError(Exception):
 def compare_integer_sets(expected: Node, given: Node, context: Context) -> Comparison | None:
     """An agreement, if both are such sets and one of them is plainly so."""
     parts = walk(expected) + walk(given)
-    is_described = any(
-        is_congruence(part) or part == UNNAMED or part.text.startswith("prime") for part in parts
-    )
-    is_counted = any(part.op in ("domain", "ellipsis") or part.text == "j" for part in parts)
+    kinds = {part.text for part in parts} | {part.op for part in parts}
+    is_described = not kinds.isdisjoint(("mod", UNNAMED.text, "primes", "prime powers"))
+    is_counted = not kinds.isdisjoint(("domain", "ellipsis", "j"))
     if not (is_described or (is_counted and context.asks(Cue.WHICH_NUMBERS))):
         return None
     written = [small_integer(part) for part in parts if part.op in ("integer", "decimal")]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 
 from verifybench.rules.compare.comparison import Comparison
@@ -31,7 +31,10 @@ _MISSING = differ("a value is missing")
 _EXTRA = differ("there is a value too many")
 _REORDERED = differ("the same values, in another order", certain=False)
 _UNMATCHED = differ("a value has no match")
-_BETWEEN_NAMES = r"[\s$\\()]*(?:,[\s$]*and|,|and)[\s$\\()]*"
+_TAGGED = ("counted", "labelled", "relation")
+_BETWEEN_NAMES = r"[\s$\\()]*+(?:,[\s$]*and|,|and)[\s$\\()]*+"
+_RUN_OF_WORDS = re.compile(rf"\b\w++(?:{_BETWEEN_NAMES}\w++)+")
+_WORD = re.compile(r"\b(?!and\b)\w+")
 _ASKS_FOR_PARTS = re.compile(
     r"(?:[Ff]ind|[Dd]etermine|[Cc]ompute|[Ww]hat are|[Ss]olve for|values of)"
     rf"[\s$\\(]+[a-zA-Z](?:{_BETWEEN_NAMES}[a-zA-Z])+\b[^.?]*\W*$"
@@ -78,7 +81,8 @@ def compare_several(expected: Node, given: Node, context: Context, compare: Comp
         joiner = expected.text if len(wanted) > 1 else given.text
         return _one_against_many(wanted, offered, joiner, context, compare)
     # x = 3 is the root 3, unless some other unknown is about.
-    if len(_unknowns(wanted + offered) & set("xyz")) < 2:
+    has_names = any(item.op == "relation" for item in wanted + offered)
+    if has_names and len(_unknowns(wanted + offered) & set("xyz")) < 2:
         wanted, offered = _as_roots(wanted, context), _as_roots(offered, context)
     shorter, longer = sorted((wanted, offered), key=len)
     if len(set(longer)) == len(shorter) < len(longer) and context.asks(Cue.ROOTS):
@@ -140,9 +144,10 @@ def _as_roots(items: list[Node], context: Context) -> list[Node]:
     relations = sum(item.op == "relation" for item in items)
     if len(_unknowns(items)) != 1 or len(names) < relations:
         return items
-    written = re.sub(r"[{}\\]", "", context.question)
-    if len(set(names)) > 1 and any(name in written for name in names):
-        return items
+    if len(set(names)) > 1:
+        written = context.question.replace("{", "").replace("}", "").replace("\\", "")
+        if any(name in written for name in names):
+            return items
     return [found.values[-1] if (found := as_assignment(item)) else item for item in items]
 
 
@@ -183,7 +188,8 @@ def _compare_lists(
     is_tagged = all(map(_tag, wanted)) and all(map(_tag, offered))
     if not outcome.equal or is_tagged or "or" in joiners:
         return outcome
-    if not any(map(_tag, wanted)) and (asked := _as_mentioned(offered, context)):
+    has_tags = any(item.op in _TAGGED for item in offered)
+    if has_tags and not any(map(_tag, wanted)) and (asked := _as_mentioned(offered, context)):
         in_order = compare_in_order(wanted, asked, context, compare)
         # A key in rising order may only be sorted. Any other follows the question.
         if not in_order.equal and not _is_rising(wanted, context):
@@ -243,14 +249,14 @@ def _match(
             left.remove(item)
         else:
             pending.append(item)
-    ours, theirs = _telling_tags(wanted), _telling_tags(offered)
-    shared = _shared_tags(wanted, offered)
+    shared = _shared_tags(wanted, offered) if pending else set()
+    ours, theirs = (_telling_tags(wanted), _telling_tags(offered)) if shared else ({}, {})
     outcomes = []
     for item in pending:
         misses = []
         for other in left:
-            tags = ours[item] & shared, theirs[other] & shared
-            if any(tags) and not tags[0] & tags[1]:
+            tags = (ours[item] & shared, theirs[other] & shared) if shared else ()
+            if any(tags) and not set.intersection(*tags):
                 continue
             outcome = compare(item, other, context)
             if outcome.equal:
@@ -290,6 +296,8 @@ def _telling_tags(items: Sequence[Node]) -> dict[Node, set[str]]:
 
 
 def _shared_tags(wanted: Sequence[Node], offered: Sequence[Node]) -> set[str]:
+    if not all(any(item.op in _TAGGED for item in side) for side in (wanted, offered)):
+        return set()
     ours, theirs = (set().union(*_telling_tags(side).values()) for side in (wanted, offered))
     return ours & theirs
 
@@ -307,11 +315,10 @@ def _in_asked_order(items: list[Node], context: Context) -> list[Node]:
     names = _distinct_names(items)
     if not names:
         return items
-    one = "(?:" + "|".join(map(re.escape, names)) + r")(?!\w)"
-    runs = re.findall(rf"(?<!\w){one}(?:{_BETWEEN_NAMES}{one})+", context.question)
-    for run in reversed(runs):
-        if sorted(order := re.findall(rf"(?<!\w){one}", run)) == sorted(names):
-            return [items[names.index(name)] for name in order]
+    for run in reversed(_RUN_OF_WORDS.findall(context.question)):
+        for _, words in groupby(_WORD.findall(run), key=names.__contains__):
+            if sorted(order := list(words)) == sorted(names):
+                return [items[names.index(name)] for name in order]
     letters = "".join(sorted({name.partition("_")[0] for name in names}))
     is_run = letters.lower() in ascii_lowercase
     return [items[names.index(name)] for name in sorted(names)] if is_run else items

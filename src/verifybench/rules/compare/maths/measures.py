@@ -7,7 +7,7 @@ from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.conversion import CURRENCIES, Conversion, conversion
 from verifybench.rules.compare.maths.cues import Cue
-from verifybench.rules.compare.maths.outcomes import all_of, any_of, doubted
+from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, all_of, any_of, doubted
 from verifybench.rules.compare.maths.rounding import compare_values
 from verifybench.rules.compare.maths.shapes import is_congruence
 from verifybench.rules.compare.maths.tags import are_opposed, has_direction, stems
@@ -60,6 +60,9 @@ def _without(mark: Op, node: Node) -> Node | None:
 
 
 def compare_measures(expected: Node, given: Node, context: Context) -> Comparison:
+    are_integers = expected.op == given.op == "integer" and (expected.text + given.text).isdigit()
+    if are_integers and expected != given and "near" not in context.lowered:
+        return OTHER_VALUE  # the commonest difference inside lists
     wanted, offered = as_measure(expected), as_measure(given)
     if wanted.words or offered.words:
         wanted, offered = (

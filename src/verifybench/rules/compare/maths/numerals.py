@@ -11,7 +11,9 @@ from verifybench.rules.notation.number_words import CARDINALS
 from verifybench.rules.notation.spelling import respell
 
 _MAX_LENGTH = 300
-_MIGHT_BE_ONE = re.compile(r"[_:₀-₉]|0[xbo]|base|binary|octal|hex|[ap]\.?m|[AP]\.?M|clock|noon")
+_MIGHT_BE_ONE = re.compile(
+    r"_(?!\{?[a-z]\b)|[:₀-₉]|0[xbo]|base|binary|octal|hex|[ap](?<!\\.)\.?m|[AP]\.?M|clock|noon"
+)
 _WRAPPING = re.compile(
     r"\\(?:text\w*|math\w+|mbox|left|right)|\\[,;! ()]|[${}\s~]|\.$|^\W?[A-Za-z] ?="
 )

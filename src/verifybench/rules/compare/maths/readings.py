@@ -16,6 +16,8 @@ from verifybench.rules.notation import Reading, read
 from verifybench.rules.notation.tree import variables, walk
 from verifybench.rules.notation.unit_names import unit_named
 
+_AFTER_NUMBER = re.compile(r"\d[\s$~]*(?:\s|\\[,; ]|\\(?:text|mathrm)\{\s*)(?=(\w+))")
+
 
 def compare_readings(
     texts: tuple[str, str], expected: Reading, given: Reading, context: Context
@@ -61,7 +63,9 @@ def _other_readings(
         yield reread(texts[0], separators=False), reread(texts[1], separators=False), ""
     elif given.doubtful_separator and len(members(expected.tree)) > 1:
         yield expected, reread(texts[1], separators=False), ""
-    for ours, theirs, doubt in second_readings(*texts, context.lowered):
+    for ours, theirs, doubt in second_readings(
+        expected.respelled, given.respelled, context.lowered
+    ):
         yield reread(ours), reread(theirs), doubt
 
 
@@ -98,5 +102,4 @@ def _is_unit_in_question(letters: str, context: Context) -> bool:
     names = unit_named(letters) or unit_named(letters[0]) or {}
     if any(name.replace("meter", "met") in context.lowered for name in names):
         return True
-    after_number = rf"\d[\s$~]*(?:\s|\\[,; ]|\\(?:text|mathrm)\{{\s*){re.escape(letters)}\b"
-    return re.search(after_number, context.question) is not None
+    return letters in _AFTER_NUMBER.findall(context.question)

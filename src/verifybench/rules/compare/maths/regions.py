@@ -292,9 +292,9 @@ def _compare(wanted: Region, offered: Region, context: Context) -> Comparison:
     return agree(_SAME_SET.detail, certain=all_of(matches).certain)
 
 
-def _parameter_points(names: set[str], context: Context) -> list[Point]:
+def _parameter_points(names: set[str], context: Context) -> Iterator[Point]:
     ranges = [(1, 2), (0, 1), (3, 30), (-3, 3), (-9, 18), (-9, 18)] if names else [(0, 0)]
-    return [generic_point(names, (context.seed, at), *span) for at, span in enumerate(ranges)]
+    return (generic_point(names, (context.seed, at), *span) for at, span in enumerate(ranges))
 
 
 def _ranks(ends: list[Node], point: Point, context: Context) -> dict[Node, int]:

@@ -19,6 +19,7 @@ _ROUNDED = agree("one is the other, correctly rounded")
 _NEAR = fmpq(1, 100)
 _FLOAT_ERROR = fmpq(1, 10**15)
 _TEN = fmpq(10)
+_ONE = integer(1)
 
 
 def compare_values(
@@ -32,6 +33,14 @@ def compare_values(
     exactly = compare_exactly(expected, given_here, context)
     if exactly.equal:
         return exactly
+    if exactly.certain and not (_has_decimal(expected) or _has_decimal(given)):
+        # Only an integer could be rounded, and one of a digit or two only where that is asked.
+        is_short = all(
+            len((_literal(side) or _ONE).text) < MIN_SIGNIFICANT_DIGITS
+            for side in (expected, given)
+        )
+        if is_short and not context.asks_to_round():
+            return exactly
     roundings = (
         _as_rounding(expected, given_here, context, is_given=False),
         _as_rounding(given, expected_there, context, is_given=True),
@@ -121,6 +130,10 @@ def _as_rounding(
     return _ROUNDED
 
 
+def _has_decimal(node: Node) -> bool:
+    return "decimal" in [part.op for part in walk(node)]
+
+
 def _is_float(node: Node) -> bool:
     """Whether this has the 16 or 17 digits that a program prints for an inexact result."""
     number = _literal(node)
@@ -142,7 +155,7 @@ def _is_whole(node: Node) -> bool:
 
 def _term_by_term(expected: Node, given: Node, context: Context) -> Comparison | None:
     """Formulas and complex numbers whose coefficients are rounded, as 0.333x and x/3."""
-    if not any(part.op == "decimal" for side in (expected, given) for part in walk(side)):
+    if not (_has_decimal(expected) or _has_decimal(given)):
         return None
     wanted, offered = _terms(expected), _terms(given)
     if len(wanted) != len(offered) or all(rest == integer(1) for _, rest in wanted + offered):
@@ -164,7 +177,7 @@ def _terms(node: Node) -> list[tuple[Node, Node]]:
 
 
 def _split(term: Node) -> tuple[Node, Node]:
-    one = integer(1)
+    one = _ONE
     if not variables(term) and all(part.text != "i" for part in walk(term)):
         return term, one
     if term.op not in ("neg", "mul", "div"):

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from verifybench.rules.notation.idioms import without_markup
-from verifybench.rules.notation.spelling import respell
 
 _ANYTHING = ""
-_NOTHING = "(?!)"
+_NOTHING = r"\A(?!)"
 _SCALES = "dozen|thousand|million|billion"
 _PI_IS = r"(?:pi|π)\W*(?:(?:as|is|be|to|approx|frac)\W+){0,3}"
 _NAMES_IN_BRACES = r"\\\{[a-z](?:, ?[a-z])+\\\} ?= ?"
@@ -39,15 +38,15 @@ _HABITS = (
         question_lacks=r"\ball\b|solutions|roots|values",
     ),
     _Habit(
-        r"(?<=\d),(?=\d[^;]*(?:;| and | or ))|((?:;| and | or )[^;,]*\d),(?=\d[^;,]*$)",
+        r",(?<=\d,)(?=\d[^;]*(?:;| and | or ))|((?:;| and | or )[^;,]*\d),(?=\d[^;,]*$)",
         r"\1.",
         _COMMA,
         of_reference=True,
     ),
     # 3,375 is a thousand times 3.375, but is no slip for 27/8.
     _Habit(
-        r"(?<![\d,])(\d),(\d\d[1-9])(?![\d,])",
-        r"\1.\2",
+        r",(?<=\d,)(?<![\d,]\d,)(?=\d\d[1-9](?![\d,]))",
+        ".",
         _COMMA,
         other_has="frac|/|sqrt|log|ln|pi",
         other_lacks=",",
@@ -61,15 +60,15 @@ _HABITS = (
         question_lacks="output|print|sequence|list",
     ),
     _Habit(
-        r"(?<=\d\d)\^(?:\{0\}|0)",
+        r"\^(?<=\d\d\^)(?:\{0\}|0)",
         "°",
         "a raised 0 was read as a degree sign",
         question_has="angle",
         of_reference=True,
     ),
-    _Habit(r"(?<=\d)\)(?:\\? )*\((?=[^()]*,)", "), (", "", other_has=r"\)[^()]*\("),
+    _Habit(r"\)(?<=\d\))(?:\\? )*\((?=[^()]*,)", "), (", "", other_has=r"\)[^()]*\("),
     _Habit(
-        r"(?<=\S) ?(?:\\times|×|\bx\b)(?= ?\d)",
+        r"(?:\\times|×|x\b(?<!\wx))(?= ?\d)",
         ",",
         "",
         other_has=",|and|by",
@@ -87,7 +86,7 @@ _HABITS = (
         "only one marks its vectors",
         other_lacks=r"\\vec|arrow|\\hat",
     ),
-    _Habit(r"(?<=\d)e(?=[-+]\d)", " e ", "e was read as the constant", other_lacks=r"^[^e]*$"),
+    _Habit(r"e(?<=\de)(?=[-+]\d)", " e ", "e was read as the constant", other_lacks=r"^[^e]*$"),
     # Unordered tuples.
     _Habit(
         rf"^(?:{_NAMES_IN_BRACES})?\\\{{([^(){{}}]+)\\\}}$",
@@ -126,13 +125,13 @@ _HABITS = (
     ),
     _Habit(r"\\(?:mathbf|boldsymbol|bm)(?![a-z])", r"\\vec", "", other_has=r"\\vec|arrow|\\hat"),
     _Habit(
-        r"^([^i]*(?<![A-Za-z\\]))[jI](?![A-Za-z])([^i]*)$",
+        r"^(?=[^jI]*+[jI])([^i]*(?<![A-Za-z\\]))[jI](?![A-Za-z])([^i]*)$",
         r"\1 i \2",
         "a letter was read as the imaginary unit",
         other_lacks="[jI]",
     ),
     _Habit(
-        r"(?<=\d)(?:\^\{?\\circ\}?|°)(?=\s*[-+])",
+        r"(?:\^(?<=\d\^)\{?\\circ\}?|°(?<=\d°))(?=\s*[-+])",
         "",
         "only one has degree signs",
         other_lacks=r"circ|°|pi|π|sin|cos|tan",
@@ -151,30 +150,34 @@ _HABITS = (
         for scale in ("million", "billion")
     ),
 )
-_WRITTEN = [re.compile(habit.written) for habit in _HABITS]
+_OF_REFERENCE = [(re.compile(habit.written), habit) for habit in _HABITS]
+_OF_ANSWER = [(written, habit) for written, habit in _OF_REFERENCE if not habit.of_reference]
+_CONDITIONS = {
+    pattern: re.compile(pattern).search
+    for habit in _HABITS
+    for pattern in (habit.other_has, habit.other_lacks, habit.question_has, habit.question_lacks)
+}
 _MAX_LENGTH = 400
 _PLAIN_NUMBER = re.compile(r"[-$]*(?:[\d.]+|\\d?frac\{\d+\}\{\d+\})\$?")
 
 
 def second_readings(expected: str, given: str, question: str) -> Iterator[tuple[str, str, str]]:
-    """Both answers with one of them respelled, and what is doubtful about that."""
-    for text, other in ((expected, given), (given, expected)):
+    """Both respelled answers with one of them changed, and what is doubtful about that."""
+    for text, other, habits in ((expected, given, _OF_REFERENCE), (given, expected, _OF_ANSWER)):
         if len(text) > _MAX_LENGTH or _PLAIN_NUMBER.fullmatch(text):
             continue
-        plain = without_markup(respell(text))
-        for written, habit in zip(_WRITTEN, _HABITS, strict=True):
-            if habit.of_reference and text is not expected:
-                continue
+        plain = without_markup(text)
+        for written, habit in habits:
             if written.search(plain) and _applies(habit, other, question):
                 respelled = written.sub(habit.meant, plain)
-                pair = (respelled, other) if text is expected else (other, respelled)
+                pair = (respelled, other) if habits is _OF_REFERENCE else (other, respelled)
                 yield *pair, habit.doubt
 
 
 def _applies(habit: _Habit, other: str, question: str) -> bool:
     return bool(
-        re.search(habit.other_has, other)
-        and re.search(habit.question_has, question)
-        and not re.search(habit.other_lacks, other)
-        and not re.search(habit.question_lacks, question)
+        _CONDITIONS[habit.other_has](other)
+        and _CONDITIONS[habit.question_has](question)
+        and not _CONDITIONS[habit.other_lacks](other)
+        and not _CONDITIONS[habit.question_lacks](question)
     )

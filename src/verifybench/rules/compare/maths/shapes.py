@@ -94,7 +94,7 @@ def named(name: Node, value: Node) -> Node:
 
 def name_of(node: Node) -> str:
     """The name that an assignment gives a value to, or the empty string."""
-    assignment = as_assignment(node)
+    assignment = as_assignment(node) if node.op == "relation" else None
     if assignment is None or not assignment.names:
         return ""
     return plain_name(assignment.names[0])

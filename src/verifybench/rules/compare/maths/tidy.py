@@ -31,6 +31,7 @@ _ORDERS: dict[str, _Orders] = {
     "rotations": lambda items: (items[at:] + items[:at] for at in range(len(items))),
 }
 _DISTRIBUTED = frozenset({"mul", "div", "neg", "pow", "quantity"})
+_OF_PLAIN_VALUES = _DISTRIBUTED | {"integer", "decimal", "symbol", "add", "brackets", "list", "set"}
 _DIMENSIONS = frozenset({"mul", "integer", "decimal"})
 
 
@@ -42,8 +43,10 @@ class Answer(NamedTuple):
 
 def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
     """With `linked_signs`, every ± in a value takes the same sign, as it does beside a ∓."""
-    ops = {node.op for node in walk(tree)}
     declared: dict[str, str] = {}
+    if not tree.args:
+        return Answer(tree, declared)
+    ops = {node.op for node in walk(tree)}
     if "ellipsis" in ops:
         tree = without_ellipses(tree, context)
     if tree.op == "mul" and ops <= _DIMENSIONS and context.asks(Cue.DIMENSIONS):
@@ -54,6 +57,8 @@ def tidy(tree: Node, context: Context, *, linked_signs: bool = False) -> Answer:
         return Answer(tree, declared)
     if ("matrix" in ops or "brackets" in ops) and _has_scaled_array(tree):
         tree = rewrite(tree, _distribute)
+    if ops <= _OF_PLAIN_VALUES and all(item.op != "list" for item in tree.args):
+        return Answer(tree, declared)
     tree = _tidy(tree, declared)
     if (
         tree.op == "relation"

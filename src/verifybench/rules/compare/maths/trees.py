@@ -23,6 +23,8 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
         return IDENTICAL
     if "eccentricity" in context.lowered:
         expected, given = (substitute(side, _ECCENTRICITY) for side in (expected, given))
+    if _are_single_numbers(expected, given, context):
+        return compare(expected, given, context)
     outcome = _compare_tidied(expected, given, context)
     if outcome.equal or _SINGLE_VALUES.issuperset((expected.op, given.op)):
         return outcome
@@ -30,6 +32,17 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
         compare_integer_sets(expected, given, context)
         or _but_for_the_ends(expected, given, context)
         or outcome
+    )
+
+
+def _are_single_numbers(expected: Node, given: Node, context: Context) -> bool:
+    """Whether there is nothing to tidy, and no second way to compare them."""
+    parts = walk(expected) + walk(given)
+    is_plain = all(op in _SINGLE_VALUES or text == "pi" for op, _, text in parts)
+    return (
+        is_plain
+        and "dimensions" not in context.lowered
+        and "diag" not in (expected.text, given.text)
     )
 
 
