@@ -27,7 +27,8 @@ from verifybench.rules.reference import Expected, read_expected
 
 UNREADABLE = Verdict(False, False, Reason.UNREADABLE_REFERENCE, detail="the reference is empty")
 _TOO_LONG = Comparison(False, False, Reason.OVER_LIMIT, "an answer is too long to read")
-_LIST = re.compile(r"[,;]|\(\w{1,3}\)[ :}]")
+_LIST = re.compile(r"[,;\n]|\(\w{1,3}\)[ :}]")
+_AFTER_RANGE = re.compile(r"(?<=[)\]])(?:[,;]| and) ")
 _LETTER = re.compile(r"[A-Z]|\([a-z]\)|\A[a-z]\W*\Z")
 _LABEL = re.compile(r"\$?(?:\\\w+\{ ?)?\(?[A-J][).:]")
 _LABELLED_PART = re.compile(r"\(?a\)")
@@ -186,12 +187,20 @@ class Grading:
         boxed = boxed_parts(self.reply, self.question)
         is_boxes = len(boxed) == len(wanted) and all(part in last.text for part in boxed)
         if len(wanted) > 1 and not is_boxes:
-            yield [last.text]
+            # Listed together, two ranges would be read as their union.
+            are_ranges = sum(map(_is_range, wanted)) > 1
+            pieces = _AFTER_RANGE.split(last.text) if are_ranges else [last.text]
+            if len(pieces) > 1 or not are_ranges:
+                yield pieces
         if len(boxed) > 1:
             yield boxed
         has_unboxed = not boxed or self._comparison(kinds.VALUE, wanted[-1], boxed[-1]).equal
         if has_unboxed and len(sections := section_answers(self.reply, self.question)) > 1:
             yield sections
+
+
+def _is_range(part: str) -> bool:
+    return "infty" in part or "\\cup" in part or ("[" in part) != ("]" in part)
 
 
 def _says_something(reply: str, question: Question) -> bool:

@@ -16,12 +16,14 @@ _REQUEST = re.compile(
 )
 _ANSWER_MENU = re.compile(r"(?i)\W*(?:answer\W+)?\w+(?:, \w+)*,? or \w+\W*")
 _PART_LABEL = re.compile(
-    r"(?:^|(?<=[\s$:;.]))(?:[(（](1|2|I|II|i|ii|a|b|Ⅰ|Ⅱ)[)）]|(?<![^\n])(1|2|a|b)[.)]\s)"
+    r"(?:^|(?<=[\s$:;.]))(?:(?:\\left)?[(（](1|2|I|II|i|ii|a|b|Ⅰ|Ⅱ)(?:\\right)?[)）]"
+    r"|(?<![^\n])(1|2|a|b)[.)]\s)"
 )
 _FIRST_AND_SECOND = ({"1", "2"}, {"I", "II"}, {"i", "ii"}, {"a", "b"}, {"Ⅰ", "Ⅱ"})
 _ORDER = re.compile(
-    r"(?i)\b(?:order(?! (?:to|for|that)\b)|sort|sequence|arrange|rank|match|respectively|alphabetical|path\b|route\b"
-    r"|chronolog|[ad]e?scending|(?:first|left|top|most|least|\w+est) to \w)"
+    r"(?i)\b(?:order(?! (?:to|for|that)\b)|sort|sequence|arrange|rank|match|respectively"
+    r"|alphabetical|path\b|route\b|chronolog|[ad]e?scending"
+    r"|(?:first|left|top|most|least|\w+est) to \w)"
 )
 _CLOSING = 1_500
 _MENU = 300

@@ -39,12 +39,19 @@ _ALL_BUT = re.compile(r"(?i)\b(?:all|every\w*)\b[^.,]{0,40}? (?:except(?: for)?|
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1}
 _ORDINAL = re.compile(rf"\b({'|'.join(_PLACES)}) (?:option|choice|one)\b")
 _CLOSING_GROUP = re.compile(r"(?<![A-Z])(?:[a-z]s|are|be|:) ([A-J]{2,6})\Z")
+_ENDS_ON_OPTION = re.compile(
+    r", (?:(?:which|that|this) (?:is|corresponds to|matches) |i\.e\.,? )?"
+    r"(?:option|choice) \(?([A-J])\)?\Z"
+)
+_OPEN_ENDED = re.compile(
+    r"(?i)\b(?:or|not|\w+n't|wrong|incorrect)\b|(?:option|choice) .{0,400}(?:option|choice) "
+)
 _CHECKBOX = re.compile(r"\A\[([ xX])\] (.*)")
 _NARROW = {ord("Ａ") + index: ord("A") + index for index in range(26)}
 _SINGLED_OUT = re.compile(r"\)? is the (?:one|only|best|correct|right|answer|most)\b")
 _ENDORSEMENT = re.compile(
     r"(?i)\b(?:correct|answer|best|right|true|most|more|choose|chose|pick|select|go with|closest"
-    r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's|is the one"
+    r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's|is the (?:\w+ )?one"
     r"|leav(?:es|ing)|\Aboth|\Aonly)\b|选|正确"
     r"|: \(?[A-Z]\)?(?:,|\Z)"
 )
@@ -74,6 +81,8 @@ def read_choice(statement: Statement, question: Question) -> Answer | None:
     if groups and all(_is_selection(group, question) for group in groups):
         return Answer(", ".join(groups))
     options = question.options
+    if (named := _ENDS_ON_OPTION.search(text[-60:])) and not _OPEN_ENDED.search(text):
+        return Answer(named[1], certain=named[1] in options)
     if "\n" in text or "；" in text:
         text = _ticked(text.replace("；", "\n").split("\n"), question)
     if letter := _exact_option(text, options):

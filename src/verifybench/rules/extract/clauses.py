@@ -25,7 +25,7 @@ _SUBORDINATE = re.compile(
 )
 _PREMISE = re.compile(
     r"""\W*+ (?: (?:therefore|thus|so|hence|however|but|now|finally|then|and) ,?\ )?
-        (?: since | because | given | as | if | although | while | based\ on | unlike | despite
+        (?: since | because | given | as | if | when | although | while | based\ on | unlike | despite
           | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas
           | (?: after | before ) (?= \ [a-z]+ing\ [^=]++\Z ) ) \ """,
     re.VERBOSE | re.IGNORECASE,

@@ -5,12 +5,14 @@ from itertools import islice
 
 from verifybench.rules.extract.boxes import boxes_from_end
 from verifybench.rules.extract.find import CUE_WINDOW, LONGEST_ANSWER, find_answer
+from verifybench.rules.extract.sentences import first_sentence
 from verifybench.rules.extract.spans import has_prose
-from verifybench.rules.extract.statement import Statement
+from verifybench.rules.extract.statement import Answer, Statement
 from verifybench.rules.extract.values import read_value
 from verifybench.rules.question import Question
 
 MOST_PARTS = 8
+_SUMMARY = 200
 _NUMBERINGS = (
     ("1", "2", "3", "4", "5"),
     ("I", "II", "III", "IV"),
@@ -60,9 +62,16 @@ def section_answers(reply: str, question: Question) -> list[str]:
         section = reply[label.end() : end].strip(" :*$\n")
         if boxed := boxed_parts(section, question):
             results += boxed
-        elif (answer := find_answer(section, question, read_value)) and not answer.hedged:
+        elif (answer := _unboxed(section, question)) and not answer.hedged:
             results.append(answer.text)
     return results
+
+
+def _unboxed(section: str, question: Question) -> Answer | None:
+    """A section of one line sums a part up, and may give it several values."""
+    if len(section) < _SUMMARY and first_sentence(section) == section and "\n" not in section:
+        return read_value(Statement(section), question)
+    return find_answer(section, question, read_value)
 
 
 def _last_run(labels: list[re.Match[str]], numbering: tuple[str, ...]) -> list[re.Match[str]]:

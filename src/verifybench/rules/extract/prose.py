@@ -17,11 +17,17 @@ _MOST_SENTENCES = 6
 _MOST_TRIED = 3
 _PASSAGE = 3
 _CLEAR_SCORE = 3
+_SINGLED_OUT = 6
 
 _FLAT_ENDING = re.compile(r" is (?:\*\*|\$|\\\( ?)?(-?\d[\d,./]*?|[A-Z]\w*)(?:\*\*|\$| ?\\\))?\.\Z")
 _RESULT = re.compile(
-    r"[\d=\\]|here (?:is|are) (?:only |exactly )?(?:one|two|three|four|five|six|seven|eight|nine)\b"
+    r"[\d=\\①-⑨]"
+    r"|here (?:is|are) (?:only |exactly )?(?:one|two|three|four|five|six|seven|eight|nine)\b"
 )
+_RELATION = re.compile(r"=| [<>≤≥] ")
+_BOLD = re.compile(r"(?<![^\s(])\*\*[^*\s][^*]*+(?<!:)\*\*(?!:)")
+"""Of a value or a claim, and not of a heading such as "**Note:**"."""
+_ALL_BOLD = re.compile(r"\*\*[^*:]++\*\*\.?")
 _PRONOUN = re.compile(r"(?:It|He|She|They|His|Her) (?!is \S+\Z)")
 _YES_OR_NO = re.compile(r"(?i)\b(?:yes|no|is \W*(?:true|false))(?:[.,*!]|\Z)")
 
@@ -44,7 +50,7 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
             yield Statement(opening, marked=False, binding=False, certain=False)
         return
     claims = _with_rivals([sentence for sentence in read if roles.is_claim(sentence, question)])
-    calculates = "=" in text[-CLOSING:] or text[-CLOSING:].count("$") > 5
+    calculates = bool(_RELATION.search(text[-CLOSING:])) or text[-CLOSING:].count("$") > 5
     if not calculates and not any(map(roles.concludes, claims)):
         claims = _with_sequels(claims)
     if len(claims) == 1:
@@ -121,11 +127,14 @@ def _ranked(
     if retractions and retractions[-1]:
         claims, has_opening = claims[retractions[-1] :], False
     scores = _scores(claims, has_opening, calculates, question)
+    scores[-1] += _SINGLED_OUT * _is_singled_out(claims, one_label)
     ranking = sorted(range(len(claims)), key=lambda index: (scores[index], index), reverse=True)
     passage = tuple(claims[index] for index in ranking[:_PASSAGE])
     for index in ranking[:_MOST_TRIED]:
         claim = claims[index].removeprefix(CONCLUSION_LEAD + " ")
-        stands_alone = roles.is_bare(claim) and claim != claims[index]
+        stands_alone = (roles.is_bare(claim) and claim != claims[index]) or bool(
+            _ALL_BOLD.fullmatch(claim)
+        )
         yield Statement(
             claim,
             marked=stands_alone or (one_label and bool(roles.LABEL_LED.match(claim))),
@@ -133,6 +142,15 @@ def _ranked(
             certain=index == ranking[0] and scores[index] >= _CLEAR_SCORE,
             passage=() if roles.ANNOUNCEMENT.search(claim) else passage,
         )
+
+
+def _is_singled_out(claims: list[str], one_label: bool) -> bool:
+    """Whether the last sentence alone is in bold, or alone opens with an option's label."""
+    *earlier, last = claims
+    if roles.ASIDE.match(last) and not last.startswith("Because"):
+        return False
+    is_bold = _BOLD.search(last) and not any(map(_BOLD.search, earlier))
+    return bool(is_bold or _ALL_BOLD.fullmatch(last) or (one_label and roles.LABEL_LED.match(last)))
 
 
 def _scores(
@@ -161,7 +179,7 @@ def _scores(
         + 2.5 * _restated(claim, asked)
         + 2 * (index in conclusions)
         + 5 * (index == len(claims) - 1 and roles.is_answer_field(claim, asked))
-        + (3 if index == len(claims) - 1 else 2) * _settles(claim)
+        + (5 if index == len(claims) - 1 else 2) * _settles(claim)
         + 1 * ("**" in claim)
         - 2 * bool(roles.ASIDE.match(claim))
         - 4 * ("=" not in claim and stance.supposes(claim))

@@ -12,12 +12,12 @@ _CONCLUSION = pattern(
     r"""\W*+ (?: therefore | thus | hence | so\b | consequently | finally | overall | ultimately
                | in\ (?:conclusion|summary|short|total) | to\ (?:conclude|summari[sz]e|sum\ up)
                | (?:we|I)\ (?:can\ )?conclude | conclusion | final\ \w+ | result\b | that\ means
-               | this\ means | (?:put|putting\ (?:it|them|this)(?:\ all)?|taken)\ together
+               | this\ means | that\ (?:makes|leaves) | (?:put|putting\ (?:it|them|this)(?:\ all)?|taken)\ together
                | altogether | 所以 | 因此 | 综上 | 故 )"""
 )
 _DEDUCTION = re.compile(
     r", (?:we (?:can |could )?(?:\w+ly )?(?:infer|conclude|deduce)"
-    r"|so the \w+(?: \w+)? (?:is|are))\b"
+    r"|it follows|so the \w+(?: \w+)? (?:is|are))\b"
 )
 _FIELD = re.compile(r"\W*+(?P<name>\w++(?: \w++){0,2})\W{0,2}: ?\S.{0,80}")
 _ANSWER_FIELDS = words.outline(
@@ -31,7 +31,7 @@ ANNOUNCEMENT = Phrases(
       | you(?:\ are|['’]re)\ (?:referring\ to|looking\ for|thinking\ of|describing)\ is"""
 )
 ASIDE = pattern(
-    r"""\W*+ (?: note | check | verif | (?:to|we\ can)\ (?:check|verify|confirm) | indeed
+    r"""\W*+ (?: note | check | verif | (?:to|(?:we|you)\ can)\ (?:check|verify|confirm) | indeed
                | for\ example | these\  | because | also | explanation | reason | the\ other
                | this\ (?! gives | means | leaves | yields | simplifies | results | equals )
                | however (?! ,\ (?:it\ is|since|based|given|if\ we) )

@@ -16,6 +16,7 @@ from verifybench.rules.question import Question
 
 _ASIDE = re.compile(
     r"""<< [^<>]*+ >>
+      | \b[Ii]n\ base[ -]\d++,
       | (?<=[\s…]) \( (?! or\ | sqrt | pi | mod | (?:in\ )?base )
         (?= [^()]{0,200}? (?<![\\\w]) (?: [A-Za-z]{2,}+\ [\w$] | [A-Za-z]{4,}+\) | [ie]\.[eg]\. ) )
         [^()]*+ \) (?!\^)""",
