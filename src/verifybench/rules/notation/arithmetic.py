@@ -124,7 +124,7 @@ class ArithmeticParser(AtomParser):
                 self.descend_if(factors[0].op == "div")
                 top = _product(factors)
                 factors = [Node("div", (top, self._divisor(top)))]
-            elif kind == "..." and len(factors) > 1 and self.peek().kind in _STARTS_FACTOR:
+            elif kind == "..." and self.peek().kind in _STARTS_FACTOR and _may_open_run(factors):
                 factors.append(self._signed_power())
             elif kind in _STARTS_FACTOR and self._continues_product():
                 factors.append(self.power())
@@ -294,6 +294,11 @@ def _multiply(factors: list[Node], factor: Node, *, is_cross: bool) -> None:
         factors[-1] = Node("function", (factors[-1], factor), "cross")
     else:
         factors.append(factor)
+
+
+def _may_open_run(factors: list[Node]) -> bool:
+    """Whether dots after these stand for more factors, as in a₁⋯aₙ."""
+    return len(factors) > 1 or any("_" in part.text for part in walk(factors[0]))
 
 
 def _has_vector(node: Node) -> bool:

@@ -4,11 +4,16 @@ A description is a run of pieces, each a condition on the number, in any order.
 """
 
 import re
+from itertools import product
+from math import prod
 
 _BOUND = r"(-?\d+(?:[./]\d+)?)"
 _SEVERAL = r"((?:(?:# ?= ?)?-?\d+(?:,? (?:and|or) |, ?)?)++)"
 _NOT = r"(?:not |non-?|indivisible )(?:an? |be )*"
 _MULTIPLE = r"(?:divisible by|multiples? of|by) (\d+)"
+_RESIDUES = r"(-?\d+(?:(?:,? or |, ?)-?\d+){0,7})"
+_MODULO = r"\(?(?:modulo|\\?[bp]?mod) ?\{?(\d+)\}?\)?"
+_CONGRUENCES = r"# = \1 mod \2"
 _SMALL_NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _SMALL_NUMBER = re.compile(rf"\b(?:{'|'.join(_SMALL_NUMBERS)})\b")
 
@@ -26,6 +31,10 @@ _TELLING = {
     r"odd": "# = 1 mod 2",
     rf"{_NOT}{_MULTIPLE}": r"# != 0 mod \1",
     rf"(?!by){_MULTIPLE}": r"# = 0 mod \1",
+    rf"{_NOT}congruent to (\d+) {_MODULO}": r"# != \1 mod \2",
+    rf"(?:congruent to |equal to |(?:# ?)?(?:≡|\\equiv) ?)?{_RESIDUES} {_MODULO}": _CONGRUENCES,
+    rf"(?:(?:leav|giv|hav)(?:es?|ing) |has )?(?:a )?remainders? (?:of )?{_RESIDUES} "
+    r"(?:when divided by|(?:up)?on division by|modulo|mod) (\d+)": _CONGRUENCES,
     rf"{_NOT}powers? of (\d+)": r"# \\notin \\{\1^j\\}",
     r"(?:integer )?powers? of (\d+)": r"# = \1^j",
     r"prime powers?|powers? of (?:a )?primes?": r"# \\in \\primepowers",
@@ -57,7 +66,7 @@ _OTHER = {
     r"or": ";",
     r"(?:and|,) (?:all|any|every)": ";",
     r"for|all|any|every|the|an?|is|are|must|can|be|that|which|such|with|where|when|and|if|only|iff"
-    r"|exactly|numbers?|values?(?: of)?|set of|,|#": "",
+    r"|exactly|those|numbers?|values?(?: of)?|set of|,|#": "",
 }
 _PIECES = [
     (re.compile(rf"(?:{pattern})(?:(?![a-z])|(?<![a-z])) ?"), notation, pattern in _TELLING)
@@ -65,9 +74,11 @@ _PIECES = [
 ]
 _HINT = re.compile(
     r"itive|ative|zero|integer|natural|real|even|odd|divi|multiple|power|prime|composite|square"
-    r"|cubes?|except|than|exceed|sive|strictly|through|mid|[|∣∤]"
+    r"|cubes?|except|than|exceed|congruent|remainder|sive|strictly|through|mid|[|∣∤]"
 )
 _VARIABLE = re.compile(r"(?<![\\A-Za-z])(?![aA] [a-z]{2})[A-Za-z](?![A-Za-z])")
+_INTEGER = re.compile(r"-?\d+")
+_MAX_CASES = 8
 _CAPITAL = re.compile(r"[A-Z](?=[a-z])")
 _NAME_IN_LIST = re.compile(r"(?<=[{ ,])# ?= ?(?=[^{]*\})")
 
@@ -78,20 +89,23 @@ def described_set(text: str) -> str | None:
     if not _HINT.search(text) or len(names := set(_VARIABLE.findall(text))) > 1:
         return None
     text = _SMALL_NUMBER.sub(lambda word: _SMALL_NUMBERS[word[0]], _VARIABLE.sub("#", text))
-    groups: list[list[str]] = [[]]
+    groups: list[list[list[str]]] = [[]]  # Alternatives, of conditions, each with its own.
     at, is_description = 0, False
     while at < len(text):
         for pattern, notation, is_telling in _PIECES:
             if found := pattern.match(text, at):
                 if notation == ";":
                     groups.append([])
+                elif notation == _CONGRUENCES:
+                    residues = _INTEGER.findall(found[1])
+                    groups[-1].append([f"# = {residue} mod {found[2]}" for residue in residues])
                 elif notation:
-                    groups[-1].append(found.expand(notation))
+                    groups[-1].append([found.expand(notation)])
                 at, is_description = found.end(), is_description or is_telling
                 break
         else:
             return None
-    if not is_description or not all(groups):
+    if not is_description or not all(groups) or any(prod(map(len, g)) > _MAX_CASES for g in groups):
         return None
-    notation = " or ".join(", ".join(group) for group in groups)
+    notation = " or ".join(", ".join(case) for group in groups for case in product(*group))
     return _NAME_IN_LIST.sub("", notation).replace("#", names.pop() if names else r"\thevalue ")

@@ -4,6 +4,8 @@ import re
 
 from verifybench.rules.notation.descriptions import described_set
 from verifybench.rules.notation.number_words import PARTS
+from verifybench.rules.notation.spelling import restore_escapes
+from verifybench.rules.notation.words import UNSAFE
 
 _MAX_LENGTH = 400
 # Most answers have no word, so one quick search spares them the whole table.
@@ -40,6 +42,12 @@ _NOTHING = (
 # The label of a first part, then that of a second, in one style.
 _PARTS = re.compile(r"(\(?)(?:1|a|I|i)([).])(?!(?<=\.)\d) ?[^(].*?[ ,;.]\1(?:2|b|II|ii)\2(?= |\S.)")
 _PART_LABEL = r"(^|[ ,;.])\s?{}([1-6a-f]|I{{1,3}}|i{{1,3}}){}"
+_NEXT_CASE = re.compile(r"[,.] (?:and )?(?=(?:[Ww]hen|[Ii]f) )")
+_COUNTED = re.compile(
+    r"(?i)(?:there (?:must be|is|are) )?(?P<kind>[a-z ]*(?:odd|even|prime)) number"
+    r" of (?P<after>[a-z]+(?: [a-z]+)?)"
+    r"|the number of (?P<before>[a-z]+(?: [a-z]+)?) (?:is|must be|should be|has to be) (?P<rest>.+)"
+)
 _WORDS_ALONE = re.compile(r"(?:(?:[A-Za-z'-]{2,}+|[aA]),? ?)++")
 
 # Each group is a word that the text must hold, then patterns and what each stands for.
@@ -50,6 +58,11 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
         (r"^[lLC](?:_\S{1,3})? ?: ?(?=[^:]*[xy][^:]*$)", ""),
         (r"(?i)^(?:yes[,.;:] )?(?:(?:by|in|after|at|the) )?(?=[-\d]|\\[dt]?frac|[a-z] ?=)", ""),
     ],
+    "of the form": [
+        (rf"^{_ALL}(?:{_SIGN}(?:integers|numbers) (?:[a-z] )?|those )?of the form ", "")
+    ],
+    # Cases, each with its condition first.
+    "olution": [(r"(?<=[,:] )(?:then )?the solutions?(?: set)?(?: of the \w+)? (?:is|are):? ", "")],
     "ratio": [(r"^[Ii]n (?:the|a) ratio (?:of )?", "")],
     "e.g": [(r"^e\.g\.,? ", "")],
     **{word: [(rf"(?i)^{_CHANGE} {word} (.+)", r"\2 \1")] for word in ("by", "of")},
@@ -159,8 +172,16 @@ def replace_idioms(text: str) -> tuple[str, bool]:
     if len(text) > _MAX_LENGTH or not _MAY_HOLD_ONE.search(text):
         return text, False
     plain = without_markup(text)
-    changed = described_set(plain) or _from_table(_with_part_labels(plain))
+    changed = described_set(plain) or _from_table(_with_part_labels(_with_cases_parted(plain)))
     return (text, False) if changed == plain else (changed, bool(_WORDS_ALONE.fullmatch(plain)))
+
+
+def without_counted(text: str) -> str:
+    """The "odd" of "an odd number of players" and of "The number of players must be odd"."""
+    found = len(text) < _MAX_LENGTH and _COUNTED.fullmatch(without_markup(restore_escapes(text)))
+    if not found or not UNSAFE.isdisjoint((found["after"] or found["before"]).split()):
+        return text
+    return found["kind"] or found["rest"]
 
 
 def without_markup(text: str) -> str:
@@ -178,6 +199,11 @@ def _from_table(text: str) -> str:
                     text = pattern.sub(notation, text)
                     lowered = text.lower()
     return text
+
+
+def _with_cases_parted(text: str) -> str:
+    """In "If a > 1, x > 0, if a < 1, x < 0", the second condition is not the first value's."""
+    return _NEXT_CASE.sub("; ", text) if text.lower().startswith(("if ", "when ")) else text
 
 
 def _with_part_labels(text: str) -> str:

@@ -151,7 +151,10 @@ class StructureParser(ArithmeticParser):
         values, conditions = [], []
         while not self.accept("finish"):
             self.accept("&")
-            values.append(self.relation())
+            either = [self.relation()]
+            while self.accept("or"):
+                either.append(self.relation())
+            values.append(Node("list", tuple(either), "or") if either[1:] else either[0])
             self._skip(",", ";", "&", "for")
             if self.accept("otherwise"):
                 conditions.append(Node("list", (), ","))

@@ -28,6 +28,7 @@ _ENDINGS = frozenset(
     | {"(", ")", "]", "}", "\\}", "⟩", "&", "\\\\", ":"}
 )
 _DEGREE_SIGNS = (("°",), ("^", "°"), ("^", "{", "°", "}"), ("{", "}", "^", "°"))
+_MONEY = frozenset({"dollars", "cents", "euros", "yuan"})
 _AFTER_IN = frozenset({"total", "all", "the", "a", "each", "length"})
 _WORD_KINDS = frozenset({"word", "letter", "function", "currency"})
 
@@ -70,6 +71,8 @@ def find_suffix(cursor: Cursor) -> Suffix | None:
 def _may_open_unit(cursor: Cursor) -> bool:
     """A quick test for a letter or a function's name, most of which open no unit."""
     text, following = cursor.token.text, cursor.peek().text
+    if following in _MONEY and not cursor.token.spaced:  # the m of "4 + 2m dollars"
+        return False
     is_worded = text.lower() in _POWER_BEFORE or text == "deg"
     return bool(is_worded or unit_named(text) or unit_named(text + following))
 

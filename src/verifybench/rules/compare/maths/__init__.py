@@ -7,12 +7,14 @@ from verifybench.core.answer_types import AnswerSubtype
 from verifybench.core.reason import Reason
 from verifybench.rules.compare.comparison import Comparison
 from verifybench.rules.compare.maths.context import Context
+from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.numerals import compare_numerals, is_numeral
-from verifybench.rules.compare.maths.outcomes import OTHER_VALUE
+from verifybench.rules.compare.maths.outcomes import OTHER_VALUE, doubted
 from verifybench.rules.compare.maths.subtype import subtype_of
 from verifybench.rules.compare.outcomes import IDENTICAL
 from verifybench.rules.limits import OverLimitError
 from verifybench.rules.notation import Reading, Readings, read
+from verifybench.rules.notation.idioms import without_counted
 
 
 def compare_maths(
@@ -54,8 +56,21 @@ def _compare(expected: str, given: str, readings: Readings, context: Context) ->
     if outcome := compare_numerals(expected, given, context):
         return outcome
     if (ours := readings[expected]) is None or (theirs := readings[given]) is None:
-        return None
+        return _compare_kinds_of_count(expected, given, readings, context)
     return _engine()((expected, given), ours, theirs, context)
+
+
+def _compare_kinds_of_count(
+    expected: str, given: str, readings: Readings, context: Context
+) -> Comparison | None:
+    """An agreement between "any odd number of players" and "odd"."""
+    if ("number of" in expected) == ("number of" in given):
+        return None
+    if "number of" in given and not context.asks(Cue.COUNT):
+        return None
+    ours, theirs = (readings[without_counted(text)] for text in (expected, given))
+    outcome = ours and theirs and _engine()((expected, given), ours, theirs, context)
+    return doubted(outcome, "only one says what is counted") if outcome and outcome.equal else None
 
 
 @cache

@@ -1,5 +1,6 @@
 """Answers of different shapes that are the same answer to the question asked."""
 
+import re
 from collections.abc import Iterator
 
 from verifybench.rules.compare.comparison import Comparison
@@ -11,6 +12,10 @@ from verifybench.rules.compare.maths.shapes import is_equation, is_inequality, i
 from verifybench.rules.notation.parser import UNNAMED
 from verifybench.rules.notation.tree import Node, integer
 
+_TWO_NAMES = re.compile(
+    r"(?:[Ff]ind|[Dd]etermine|[Cc]ompute|[Ww]hat are)(?: [a-z]{2,}){0,5}"
+    r"[\s$\\(]+([a-z])[\s$\\)]*+(?:,|and)[\s$\\(]*+([a-z])\b"
+)
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 # For each bound, the cue that lets a reference state it for its end, and that for an answer.
 _EXTREMES = {">=": (Cue.LEAST, Cue.AT_LEAST), "<=": (Cue.MOST, Cue.AT_MOST)}
@@ -33,6 +38,8 @@ def compare_as_asked(
 def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) -> Iterator[Node]:
     if node.op == "relation":
         yield from _of_relation(node, other, context, is_given=is_given)
+    elif node.op == "div" and other.op == "list":
+        yield from _terms_of_fraction(node, context)
     elif node.op == "set" and not node.args and context.asks(Cue.COUNT):
         yield integer(0)
     elif node.op == "ratio" and other.op == "list" and context.asks(Cue.RATIO):
@@ -51,6 +58,17 @@ def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) ->
         asked = context.asked()
         if len(stated := [item for item in node.args if item.args[0] == asked]) == 1:
             yield stated[0].args[-1]
+
+
+def _terms_of_fraction(fraction: Node, context: Context) -> Iterator[Node]:
+    """Its top and bottom, where the question says "Find m and n" of m/n."""
+    found = _TWO_NAMES.search(context.request.last)
+    if found and all(part.op == "integer" for part in fraction.args):
+        written = context.question.replace(" ", "")
+        for step in (1, -1):
+            top, bottom = found.groups()[::step]
+            if f"frac{{{top}}}{{{bottom}}}" in written or f"{top}/{bottom}" in written:
+                yield Node("brackets", fraction.args[::step], "⟨⟩")
 
 
 def _of_relation(node: Node, other: Node, context: Context, *, is_given: bool) -> Iterator[Node]:

@@ -3,7 +3,8 @@
 import re
 from itertools import islice
 
-from verifybench.rules.compare.maths.cues import OF_THE_REQUEST, PATTERNS, Cue
+from verifybench.rules.compare.maths.cues import OF_ANY_REQUEST, OF_THE_REQUEST, PATTERNS, Cue
+from verifybench.rules.compare.maths.request import Request, request_of, without_drawings
 from verifybench.rules.limits import Budget
 from verifybench.rules.notation import read
 from verifybench.rules.notation.number_words import CARDINALS
@@ -11,7 +12,6 @@ from verifybench.rules.notation.tree import Node, walk
 from verifybench.rules.notation.unit_names import Powers, unit_named, unit_text
 from verifybench.rules.notation.vocabulary import MEANINGS
 from verifybench.rules.notation.words import is_product
-from verifybench.rules.question import Question
 
 _QUESTION_TAIL = 3_000
 _LETTERS = re.compile(r"\\?[A-Za-z]+|[α-ωΑ-Ω]")
@@ -63,11 +63,11 @@ class Context:
     __slots__ = ("_expressions", "_lowered", "_request", "_variables", "budget", "question", "seed")
 
     def __init__(self, question: str, seed: str) -> None:
-        self.question = question[-_QUESTION_TAIL:]
+        self.question = without_drawings(question[-_QUESTION_TAIL:])
         self.seed = seed
         self.budget = Budget()
         self._lowered: str | None = None
-        self._request: str | None = None
+        self._request: Request | None = None
         self._expressions: list[Node] | None = None
         self._variables: set[str] | None = None
 
@@ -82,17 +82,23 @@ class Context:
         self.budget.spend(sum([len(walk(tree)) + 2 for tree in trees]))
 
     @property
-    def request(self) -> str:
-        """The question from the sentence that asks, without the facts before it."""
+    def request(self) -> Request:
         if self._request is None:
-            start = self.question.rfind(Question(self.question).asking)
-            self._request = self.question[max(start, 0) :]
+            self._request = request_of(self.question)
         return self._request
 
     def asks(self, cue: Cue) -> bool:
         self.budget.spend(len(self.question) // 100)
-        text = self.request.lower() if cue in OF_THE_REQUEST else self.lowered
-        return PATTERNS[cue].search(text) is not None
+        search = PATTERNS[cue].search
+        if cue in OF_THE_REQUEST:
+            return search(self.request.last.lower()) is not None
+        return search(self.request.whole if cue in OF_ANY_REQUEST else self.lowered) is not None
+
+    def asks_for_order(self) -> bool:
+        """Whether listed values must keep their order. Solutions need not, unless so told."""
+        if self.asks(Cue.ANY_ORDER):
+            return False
+        return self.asks(Cue.SORTED) or (self.asks(Cue.ORDER) and not self.asks(Cue.EVERY_VALUE))
 
     def uses(self, variable: str) -> bool:
         """Whether the question has this variable, subscripts aside."""
@@ -135,7 +141,7 @@ class Context:
     def asked(self) -> Node | None:
         """The x + y of "Find x + y", if the question asks for an expression and nothing else."""
         is_single = len(_ASKS.findall(self.lowered)) == 1
-        found = _ASKS_FOR.search(self.request.strip()) if is_single else None
+        found = _ASKS_FOR.search(self.request.last) if is_single else None
         reading = found and read(found[1])
         return reading.tree if reading and reading.tree.op not in ("list", "labelled") else None
 
@@ -145,9 +151,11 @@ class Context:
 
     def places(self) -> int | None:
         """The decimal places asked for; 0 for a whole number."""
-        if found := _PLACES.search(self.lowered):
+        if not self.asks_to_round():
+            return None
+        if found := _PLACES.search(self.request.whole):
             return _count(found[1])
-        if found := _NEAREST.search(self.lowered):
+        if found := _NEAREST.search(self.request.whole):
             word = found[1].replace(" ", "-")
             if word in _NAMED_PLACES:
                 return _NAMED_PLACES[word]
@@ -157,7 +165,7 @@ class Context:
 
     def figures(self) -> int | None:
         """The significant figures asked for."""
-        found = _FIGURES.search(self.lowered)
+        found = self.asks_to_round() and _FIGURES.search(self.request.whole)
         return _count(found[1]) if found else None
 
     def units(self) -> set[str]:
@@ -169,7 +177,7 @@ class Context:
     def unit(self) -> str:
         """The unit that the question last asks for, or the empty string."""
         self.budget.spend(len(self.question) // 100)
-        for size, name, power, below, squared in reversed(_ASKS_UNIT.findall(self.request)):
+        for size, name, power, below, squared in reversed(_ASKS_UNIT.findall(self.request.last)):
             named = unit_named(name)
             if (
                 named is None

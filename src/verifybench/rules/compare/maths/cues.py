@@ -3,6 +3,13 @@
 import re
 from enum import Enum
 
+_COMMAND = r"(?:^|[.,:?)] |\band |\bthen |please )"
+_IN_ORDER = (
+    r"(?:increasing|decreasing|ascending|descending|correct) order"
+    r"|(?:(?:small|great|larg|low|high|bigg)est|least) to (?:the )?"
+    r"(?:least|small|great|large|low|high|most)"
+)
+
 
 class Cue(Enum):
     """A pattern to look for in the question, in lower case."""
@@ -18,12 +25,21 @@ class Cue(Enum):
     )
     EXPANDED = r"(?:^|[.:] |\n)(?:expand|multiply out)\b|expanded form"
     WORK = r"simplif|comput|calculat|evaluat|expand|factor|solve|what is|value of|rationali|express"
+    SORTED = (
+        rf"{_COMMAND}(?:sort|rank|order|arrange)\b|(?:{_COMMAND}(?:list|write|give|put|enter|state)"
+        rf"|answers?|them)\b(?:[^.?]|\.\d){{0,200}}?(?:{_IN_ORDER})"
+        rf"|(?:solutions|roots|values)(?: of \S+)?,? (?:listed )?(?:in|from) (?:{_IN_ORDER})"
+    )
     ORDER = (
-        r"(?:increasing|decreasing|ascending|descending|correct) order"
-        r"|in (?:that |this )?order\W*$|est to (?:the )?(?:least|small|great|large|low|high)"
-        r"|least to (?:the )?(?:great|most)|\bsort\b|\bordered (?:pair|triple)\b|respectively\W*$"
-        r"|(?:first|next|last) \w+ (?:terms|numbers|digits)[^.?]*\W*$"
-        r"|\bcoordinates of the (?:point|vertex|center|centre|midpoint)\b"
+        rf"{_IN_ORDER}|in (?:that |this )?order\W*$|respectively\W*$"
+        r"|(?:find|determine|compute|calculate|what (?:is|are)|write|list|give|as)(?: \w+){0,3} "
+        r"(?:ordered (?:pair|triple)\b|(?:first|next|last) \w+ (?:terms|numbers|digits)"
+        r"|coordinates of the (?:point|vertex|center|centre|midpoint)\b)"
+    )
+    ANY_ORDER = r"in (?:any|either) order|order (?:does not|doesn't) matter"
+    EVERY_VALUE = (
+        r"(?:find|determine|compute|list|are) (?:all|every|each)\b|possible values|\bsolve\b"
+        r"|all (?:\w+ ){0,2}(?:values|solutions|roots)"
     )
     SOLUTIONS = (
         r"\ball\b|solutions|solve|roots|zero|values|possible|factor|divisors|which|angles|sides"
@@ -76,7 +92,8 @@ class Cue(Enum):
 
 PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
 OF_THE_REQUEST = (
-    Cue.PERCENTAGE,
+    Cue.ORDER,
+    Cue.EVERY_VALUE,
     Cue.RATE,
     Cue.RATIO,
     Cue.INTERVAL,
@@ -94,3 +111,13 @@ OF_THE_REQUEST = (
     Cue.DIRECTION,
 )
 """Cues that count only from the sentence that asks, and not among the facts before it."""
+OF_ANY_REQUEST = (
+    Cue.PERCENTAGE,
+    Cue.SORTED,
+    Cue.EXACT,
+    Cue.LOWEST_TERMS,
+    Cue.PRIMES,
+    Cue.LARGER,
+    Cue.SMALLER,
+)
+"""Cues that count from any sentence that asks or instructs."""

@@ -247,6 +247,8 @@ def _renamings(
     )
     if not 0 < len(wanted) == len(offered) <= _MAX_CONSTANTS:
         return
+    if expected.tree.op == "mul" and all(map(str.isupper, variables(expected.tree))):
+        return  # 63 BC is not 63 AD.
     is_usual = len(variables(expected.tree)) > len(wanted) and any(
         all(name[0] in _USUAL_CONSTANTS for name in side) for side in (wanted, offered)
     )

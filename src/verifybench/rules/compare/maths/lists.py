@@ -37,7 +37,7 @@ _RUN_OF_WORDS = re.compile(rf"\b\w++(?:{_BETWEEN_NAMES}\w++)+")
 _WORD = re.compile(r"\b(?!and\b)\w+")
 _ASKS_FOR_PARTS = re.compile(
     r"(?:[Ff]ind|[Dd]etermine|[Cc]ompute|[Ww]hat are|[Ss]olve for|values of)"
-    rf"[\s$\\(]+[a-zA-Z](?:{_BETWEEN_NAMES}[a-zA-Z])+\b[^.?]*\W*$"
+    rf"[\s$\\(]+([a-zA-Z](?:{_BETWEEN_NAMES}[a-zA-Z])+)\b[^.?]*\W*$"
 )
 
 
@@ -113,8 +113,16 @@ def _may_be_interval(pair: Node, context: Context) -> bool:
 
 
 def _asks_for_solutions(context: Context) -> bool:
-    others = (Cue.ORDER, Cue.INTERVAL, Cue.VECTOR)
-    return context.asks(Cue.SOLUTIONS) and not any(map(context.asks, others))
+    is_other = context.asks(Cue.INTERVAL) or context.asks(Cue.VECTOR) or context.asks_for_order()
+    return context.asks(Cue.SOLUTIONS) and not is_other
+
+
+def _asks_for_parts(items: list[Node], context: Context) -> bool:
+    """Whether these are the values, one each, of "Find a, b and c"."""
+    found = _ASKS_FOR_PARTS.search(context.request.last[-300:])
+    if not found or any(map(as_sequence, items)) or context.asks(Cue.ANY_ORDER):
+        return False
+    return len(_WORD.findall(found[1])) == len(items)
 
 
 def _spread(node: Node, other: Node) -> list[Node]:
@@ -182,7 +190,7 @@ def _compare_lists(
         is_asked = not context.question or any(map(context.uses, ours or theirs))
         is_lettered = all(len(name) == 1 and name.islower() for name in ours or theirs)
         is_ordered = is_lettered and (is_asked or (ours or theirs)[0] in "xyz")
-        if in_order.equal or is_ordered or _ASKS_FOR_PARTS.search(context.question[-300:]):
+        if in_order.equal or is_ordered or _asks_for_parts(wanted, context):
             return in_order
     outcome = _match(wanted, offered, context, compare)
     is_tagged = all(map(_tag, wanted)) and all(map(_tag, offered))
@@ -199,7 +207,7 @@ def _compare_lists(
     if any(_tag(item) and not _tag(item).startswith("part") for item in wanted + offered):
         return doubted(outcome, "only one side says which value is which")
     has_parts = any(_tag(item) for item in wanted + offered) or " " in joiners
-    if has_parts or context.asks(Cue.ORDER) or _ASKS_FOR_PARTS.search(context.question[-300:]):
+    if has_parts or context.asks_for_order() or _asks_for_parts(wanted, context):
         return _REORDERED
     if not context.question or context.asks(Cue.SOLUTIONS):
         return outcome
@@ -230,7 +238,7 @@ def _is_rising(items: list[Node], context: Context) -> bool:
 
 def _as_mentioned(items: list[Node], context: Context) -> list[Node] | None:
     """Values with words, in the order that the request has those words; None if it lacks any."""
-    request, places = context.request.lower(), {}
+    request, places = context.request.last.lower(), {}
     for item, words in _telling_tags(items).items():
         if found := [at for word in words if len(word) > 2 and (at := request.find(word)) >= 0]:
             places[min(found)] = item

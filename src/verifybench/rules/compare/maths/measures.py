@@ -163,7 +163,7 @@ def _compare_percent(wanted: Measure, offered: Measure, context: Context) -> Com
         return as_fraction
     as_written = compare_values(wanted.value, offered.value, context)
     if as_written.equal and context.lowered and not context.asks(Cue.PERCENTAGE):
-        if context.asks(Cue.RATE) and (wanted.unit or "how m" not in context.request.lower()):
+        if context.asks(Cue.RATE) and (wanted.unit or "how m" not in context.request.last.lower()):
             return doubted(as_written, "the question only implies a percentage")
         return differ("the question asks for no percentage", certain=False)
     return any_of([as_fraction, as_written])

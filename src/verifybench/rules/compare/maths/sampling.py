@@ -65,6 +65,11 @@ def _samples(tree: Node, names: set[str], survey: Survey, context: Context) -> I
     yield draw(1, 0, 1)
     if not (whole or branches or calls - _SMOOTH):
         return
+    if any(part.op == "function" and part.text[-1] == "_" for part in walk(tree)):
+        # Long series of indexed variables are costly, and tell no more than short ones.
+        yield from (draw(low, low, 1) for low in (2, 3))
+        if calls <= _SMOOTH:
+            return
     yield draw(2, 3, 6)
     ordered = sorted(names)
     negated = [[name] for name in ordered[:_MAX_SIGNED_VARIABLES]] + [ordered] * (len(names) > 1)

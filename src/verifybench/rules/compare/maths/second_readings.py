@@ -87,6 +87,8 @@ _HABITS = (
         other_lacks=r"\\vec|arrow|\\hat",
     ),
     _Habit(r"e(?<=\de)(?=[-+]\d)", " e ", "e was read as the constant", other_lacks=r"^[^e]*$"),
+    _Habit(r"BCE(?<=\d BCE)$", "BC", ""),
+    _Habit(r"CE(?<=\d CE)$", "AD", "", question_has="year|when|date"),
     # Unordered tuples.
     _Habit(
         rf"^(?:{_NAMES_IN_BRACES})?\\\{{([^(){{}}]+)\\\}}$",

@@ -1,13 +1,19 @@
 """Write out what an ellipsis leaves to the reader: "1, 3, ..., 9" and "1 + 2 + ... + n"."""
 
+import re
+from itertools import product
+
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.limits import MAX_VALUES
+from verifybench.rules.notation import read
 from verifybench.rules.notation.tree import Node, integer, rewrite, substitute, symbol, variables
 
 _ELLIPSIS = Node("ellipsis")
 _INDEX = symbol("the index")
 _COUNTERS = frozenset("nkmN")
+_SUBSCRIPT = re.compile(r"[-+\di-nN]{1,6}")
+_MAX_BEFORE = 3
 
 
 def without_ellipses(tree: Node, context: Context) -> Node:
@@ -54,14 +60,30 @@ def small_integer(node: Node) -> int | None:
 
 def _series(node: Node, context: Context) -> Node:
     """A sum or product whose last term, at some first values of n, gives its opening terms."""
-    *opening, gap, last = node.args
+    gap = node.args.index(_ELLIPSIS, 1)
+    last, *after = node.args[gap + 1 :]
     counters = variables(last) & _COUNTERS
-    if gap != _ELLIPSIS or len(counters) != 1:
+    if len(counters) != 1:
         return node
     (counter,) = counters
-    for first in (1, 0, 2):
+    # Terms may stand before the run, as the v of v(1 - a₁)(1 - a₂)...; then two must show it.
+    for start, first in product(range(min(max(gap - 1, 1), _MAX_BEFORE)), (1, 0, 2)):
+        opening = node.args[start:gap]
         terms = (substitute(last, {counter: integer(first + at)}) for at in range(len(opening)))
         if all(compare_exactly(a, b, context).equal for a, b in zip(opening, terms, strict=True)):
             parts = (_INDEX, substitute(last, {counter: _INDEX}), integer(first), symbol(counter))
-            return Node("big", parts, "sum" if node.op == "add" else "prod")
+            run = Node("big", parts, "sum" if node.op == "add" else "prod")
+            return node._replace(args=(*node.args[:start], run, *after)) if start or after else run
     return node
+
+
+def with_indices(tree: Node) -> Node:
+    """Read a₁ and aₙ as values of one unknown function, so that a series can run over them."""
+
+    def as_function(node: Node) -> Node:
+        name, _, index = node.text.partition("_")
+        is_index = node.op == "symbol" and _SUBSCRIPT.fullmatch(index)
+        reading = read(index, letter_units=False) if is_index else None
+        return Node("function", (reading.tree,), name + "_") if reading else node
+
+    return rewrite(tree, as_function)

@@ -8,7 +8,9 @@ from verifybench.rules.compare.maths.families import compare_families
 from verifybench.rules.compare.maths.integer_sets import compare_integer_sets
 from verifybench.rules.compare.maths.lines import compare_lines
 from verifybench.rules.compare.maths.outcomes import doubted
+from verifybench.rules.compare.maths.parameters import compare_by_cases
 from verifybench.rules.compare.maths.regions import compare_whole_members, is_region, subjects
+from verifybench.rules.compare.maths.series import with_indices
 from verifybench.rules.compare.maths.tidy import Answer, members, tidy
 from verifybench.rules.compare.outcomes import IDENTICAL, differ
 from verifybench.rules.notation.tree import Node, integer, rewrite, substitute, symbol, walk
@@ -26,10 +28,19 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
     if _are_single_numbers(expected, given, context):
         return compare(expected, given, context)
     outcome = _compare_tidied(expected, given, context)
-    if outcome.equal or _SINGLE_VALUES.issuperset((expected.op, given.op)):
+    if outcome.equal:
         return outcome
+    ops = {part.op for part in walk(expected) + walk(given)}
+    if not ops.isdisjoint(("ellipsis", "big")):
+        indexed = _compare_tidied(with_indices(expected), with_indices(given), context)
+        if indexed.equal:
+            return indexed
+    if _SINGLE_VALUES.issuperset((expected.op, given.op)):
+        return outcome
+    has_cases = not ops.isdisjoint(("cases", "qualified"))
     return (
-        compare_integer_sets(expected, given, context)
+        (compare_by_cases(expected, given, context) if has_cases else None)
+        or compare_integer_sets(expected, given, context)
         or _but_for_the_ends(expected, given, context)
         or outcome
     )
@@ -142,7 +153,7 @@ def _as_the_question_restricts(ours: Answer, theirs: Answer, context: Context) -
         is_region(side) or (side.args and all(map(_is_whole, members(side)))) for side in sides
     ):
         return None
-    least = whole[min(bounded)] if bounded else 1 if "positive" in context.request else None
+    least = whole[min(bounded)] if bounded else 1 if "positive" in context.request.last else None
     outcome = compare_whole_members(*sides, (least, least), context)
     return doubted(outcome, "they are written otherwise") if outcome and outcome.equal else None
 
