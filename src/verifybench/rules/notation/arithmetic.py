@@ -199,8 +199,8 @@ class ArithmeticParser(AtomParser):
         if is_unit or (first.upright and first.kind == "word" and unit_named(first.text)):
             return True
         for token in self.tokens[self.at + 1 : self.at + 12]:
-            if token.kind in ("relation", "is", ")"):
-                return token.kind != ")"
+            if token.kind in ("relation", "is", ")", "big"):
+                return token.kind in ("relation", "is")
         return False
 
     def power(self) -> Node:

@@ -11,7 +11,8 @@ _BOUND = r"(-?\d+(?:[./]\d+)?)"
 _SEVERAL = r"((?:(?:# ?= ?)?-?\d+(?:,? (?:and|or) |, ?)?)++)"
 _NOT = r"(?:not |non-?|indivisible )(?:an? |be )*"
 _MULTIPLE = r"(?:divisible by|multiples? of|by) (\d+)"
-_RESIDUES = r"(-?\d+(?:(?:,? or |, ?)-?\d+){0,7})"
+_RESIDUE = r"(?:-|\\pm ?|± ?)?\d+"
+_RESIDUES = rf"({_RESIDUE}(?:(?:,? or |, ?){_RESIDUE}){{0,7}})"
 _MODULO = r"\(?(?:modulo|\\?[bp]?mod) ?\{?(\d+)\}?\)?"
 _CONGRUENCES = r"# = \1 mod \2"
 _SMALL_NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
@@ -35,6 +36,9 @@ _TELLING = {
     rf"(?:congruent to |equal to |(?:# ?)?(?:≡|\\equiv) ?)?{_RESIDUES} {_MODULO}": _CONGRUENCES,
     rf"(?:(?:leav|giv|hav)(?:es?|ing) |has )?(?:a )?remainders? (?:of )?{_RESIDUES} "
     r"(?:when divided by|(?:up)?on division by|modulo|mod) (\d+)": _CONGRUENCES,
+    r"(\d+) more than a multiple of (\d+)": r"# = \1 mod \2",
+    r"(\d+) less than a multiple of (\d+)": r"# = -\1 mod \2",
+    r"(?:co|relatively )prime (?:to|with) (\d+)": r"gcd(#, \1) = 1",
     rf"{_NOT}powers? of (\d+)": r"# \\notin \\{\1^j\\}",
     r"(?:integer )?powers? of (\d+)": r"# = \1^j",
     r"prime powers?|powers? of (?:a )?primes?": r"# \\in \\primepowers",
@@ -77,7 +81,7 @@ _HINT = re.compile(
     r"|cubes?|except|than|exceed|congruent|remainder|sive|strictly|through|mid|[|∣∤]"
 )
 _VARIABLE = re.compile(r"(?<![\\A-Za-z])(?![aA] [a-z]{2})[A-Za-z](?![A-Za-z])")
-_INTEGER = re.compile(r"-?\d+")
+_RESIDUE_IN_LIST = re.compile(_RESIDUE)
 _MAX_CASES = 8
 _CAPITAL = re.compile(r"[A-Z](?=[a-z])")
 _NAME_IN_LIST = re.compile(r"(?<=[{ ,])# ?= ?(?=[^{]*\})")
@@ -97,7 +101,7 @@ def described_set(text: str) -> str | None:
                 if notation == ";":
                     groups.append([])
                 elif notation == _CONGRUENCES:
-                    residues = _INTEGER.findall(found[1])
+                    residues = _RESIDUE_IN_LIST.findall(found[1])
                     groups[-1].append([f"# = {residue} mod {found[2]}" for residue in residues])
                 elif notation:
                     groups[-1].append([found.expand(notation)])

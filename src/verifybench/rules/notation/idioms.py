@@ -12,6 +12,7 @@ _MAX_LENGTH = 400
 _MAY_HOLD_ONE = re.compile(
     r"[A-Za-z](?<![\\a-zA-Z].)[a-z]|\d ?(?:[|∣∤R']|\\n?mid|\\not)|\{ ?R"
     r"|[$£€][\d.]+[kKmMBb]|^\W*(?:[A-ElL]_|[A-Za-z1][).:])|\{[A-Z]:|\{ ?\(?[A-Ea1]\)|\.[ag]\b"
+    r"|\\bmod|\d: "
 )
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
 _LAYOUT = re.compile(r"(?:\\q?quad|(?<!\\)\\[ ,;()]|(?<!\\)\$|\s)+")
@@ -26,6 +27,7 @@ _PERMUTATIONS = r"(?:all )?(?:its |their )?permutations?(?: thereof)?"
 _ROTATIONS = r"(?:all )?(?:its |their )?cyclic (?:permutations?|shifts?|variants?)(?: thereof)?"
 _SCALES = (("[kK]", "thousand"), ("[mM]", "million"), ("(?:B|bn)", "billion"))
 _BOTH_ARE = r"(?:(?:they|both|the(?: [a-z]+){1,2}) are )?"
+_CASE = r"(?:-?\d+ ?< ?)?[a-z] ?(?:[<>=≤≥]|\\[lg]eq?) ?-?\d+"
 _ROOT = r"(?<![^ ,=])(-?\d+)"
 _INTEGER_TERM = r"(\(?[a-z]{1,2}(?: ?[-+] ?\w)?\)?)"
 _CHANGE = (
@@ -86,7 +88,10 @@ _IDIOMS: dict[str, list[tuple[str, str]]] = {
     # Labels.
     "'s ": [(r"(?<=[a-z])'s (?=[a-z]{3})", " ")],
     " - ": [(r"(?<![\\\w])([A-Z][a-z]{2,}) - (?=\d+(?:$|[,;] [A-Z]| [a-z]{3}))", r"\1: ")],
+    "mod": [(r"^([a-z]) ?\\?b?mod ?(\d+) ?\\in ?\\\{([\d, ]+)\\\}$", r"\1 = \3 mod \2")],
     ":": [
+        (rf"(?:^(?=.*[,;] {_CASE}:)|[,;] (?=.*[<>\\]))({_CASE}): ", r"; if \1, "),
+        (r"^; if ", "if "),
         (r"\b([1-6])(?:st|nd|rd|th)(?: [a-z]+)?: ", r"(\1) "),
         (r"^I: (.+)\bII: ", r"(I) \1 (II) "),
         (r"(^(?=.*[,;] ?[A-Za-z]: )|[,;] ?)([A-Za-z]): (?=-?\d|\\[dt]?frac)", r"\1\2 = "),

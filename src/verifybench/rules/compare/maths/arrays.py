@@ -34,6 +34,7 @@ def compare_arrays(expected: Node, given: Node, context: Context, compare: Compa
         may_be_vector = ends == {"()", "[]"} and context.asks(Cue.VECTOR)
         if not may_be_vector or context.asks(Cue.INTERVAL):
             return differ("an end is open in one and closed in the other")
+        return doubted(outcome, "their brackets differ")
     return outcome
 
 

@@ -9,8 +9,9 @@ from verifybench.rules.compare.maths.cues import Cue
 from verifybench.rules.compare.maths.lists import Compare
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.shapes import is_equation, is_inequality, is_name
+from verifybench.rules.compare.maths.tidy import tidy
 from verifybench.rules.notation.parser import UNNAMED
-from verifybench.rules.notation.tree import Node, integer
+from verifybench.rules.notation.tree import Node, integer, rewrite, variables
 
 _TWO_NAMES = re.compile(
     r"(?:[Ff]ind|[Dd]etermine|[Cc]ompute|[Ww]hat are)(?: [a-z]{2,}){0,5}"
@@ -36,10 +37,12 @@ def compare_as_asked(
 
 
 def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) -> Iterator[Node]:
+    if other.op != "relation" and (unnamed := _without_subject(node, context)):
+        yield unnamed
+    if other.op in ("list", "brackets") and len(other.args) == 2:
+        yield from _terms_of_fraction(node.args[-1] if is_equation(node) else node, context)
     if node.op == "relation":
         yield from _of_relation(node, other, context, is_given=is_given)
-    elif node.op == "div" and other.op == "list":
-        yield from _terms_of_fraction(node, context)
     elif node.op == "set" and not node.args and context.asks(Cue.COUNT):
         yield integer(0)
     elif node.op == "ratio" and other.op == "list" and context.asks(Cue.RATIO):
@@ -60,9 +63,21 @@ def _reductions(node: Node, other: Node, context: Context, *, is_given: bool) ->
             yield stated[0].args[-1]
 
 
+def _without_subject(node: Node, context: Context) -> Node | None:
+    """Bounds on the question's own expression, as "1 < x + y < 3" for the range of x + y."""
+    first = node.args[0] if node.op == "list" and node.args else node
+    if not (is_inequality(first) or (first.op, first.text) == ("relation", "in")):
+        return None
+    subject = first.args[len(first.args) - 2]
+    if not subject.args or not variables(subject) or subject not in context.expressions():
+        return None
+    unnamed = rewrite(node, lambda part: UNNAMED if part == subject else part)
+    return tidy(unnamed, context).tree
+
+
 def _terms_of_fraction(fraction: Node, context: Context) -> Iterator[Node]:
     """Its top and bottom, where the question says "Find m and n" of m/n."""
-    found = _TWO_NAMES.search(context.request.last)
+    found = fraction.op == "div" and _TWO_NAMES.search(context.request.last)
     if found and all(part.op == "integer" for part in fraction.args):
         written = context.question.replace(" ", "")
         for step in (1, -1):
@@ -83,12 +98,6 @@ def _of_relation(node: Node, other: Node, context: Context, *, is_given: bool) -
     elif other.op == "list":
         if len(signs) > 1 and set(signs) in ({"<"}, {">"}) and context.asks(Cue.ARRANGEMENT):
             yield Node("brackets", node.args, "⟨⟩")
-    elif other.op in ("brackets", "union"):
-        # "1 < x + y < 3" for the range of x + y.
-        subject = node.args[len(signs) - 1]
-        if subject.args and is_inequality(node) and subject in context.expressions():
-            sides = [UNNAMED if side == subject else side for side in node.args]
-            yield node._replace(args=tuple(sides))
     elif node.text == "=":
         # A polynomial, for the equation that sets it to zero.
         if (

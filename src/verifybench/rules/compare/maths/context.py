@@ -4,7 +4,12 @@ import re
 from itertools import islice
 
 from verifybench.rules.compare.maths.cues import OF_ANY_REQUEST, OF_THE_REQUEST, PATTERNS, Cue
-from verifybench.rules.compare.maths.request import Request, request_of, without_drawings
+from verifybench.rules.compare.maths.request import (
+    Request,
+    request_of,
+    without_drawings,
+    without_givens,
+)
 from verifybench.rules.limits import Budget
 from verifybench.rules.notation import read
 from verifybench.rules.notation.number_words import CARDINALS
@@ -98,7 +103,10 @@ class Context:
         """Whether listed values must keep their order. Solutions need not, unless so told."""
         if self.asks(Cue.ANY_ORDER):
             return False
-        return self.asks(Cue.SORTED) or (self.asks(Cue.ORDER) and not self.asks(Cue.EVERY_VALUE))
+        request = self.request.last.lower()
+        if self.asks(Cue.EVERY_VALUE):
+            return bool(PATTERNS[Cue.SORTED].search(request))
+        return self.asks(Cue.SORTED) or bool(PATTERNS[Cue.ORDER].search(without_givens(request)))
 
     def uses(self, variable: str) -> bool:
         """Whether the question has this variable, subscripts aside."""

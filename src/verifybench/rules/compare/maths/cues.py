@@ -38,7 +38,8 @@ class Cue(Enum):
     )
     ANY_ORDER = r"in (?:any|either) order|order (?:does not|doesn't) matter"
     EVERY_VALUE = (
-        r"(?:find|determine|compute|list|are) (?:all|every|each)\b|possible values|\bsolve\b"
+        r"(?:find|determine|compute|list|are) (?:all|every|each)\b|possible \w+s\b"
+        r"|\bsolve\b|for wh(?:ich|at)"
         r"|all (?:\w+ ){0,2}(?:values|solutions|roots)"
     )
     SOLUTIONS = (
@@ -79,20 +80,19 @@ class Cue(Enum):
     X_INTERCEPT = r"\bx\W+intercept"
     Y_INTERCEPT = r"\by\W+intercept"
     ARITHMETIC = r"equation|equality|expression|restore|insert|\bsigns\b"
-    VECTOR = r"vector|matrix|\blist\b|\barray\b|coordinates"
-    INTERVAL = r"interval|\brange\b|domain|inequalit|区间|范围"
+    VECTOR = r"vector|\bmatri|\blist\b|\barray\b|coordinates"
+    INTERVAL = r"interval|\brange\b|set of (?:\w+ ){0,2}values|domain|inequalit|区间|范围"
     POSITIVE = (
         r"positive|> ?0|length|radius|\bside|\bedge|\barea\b|volume|height|distance|\bmass\b"
         r"|speed|velocity|angle|frequency|energy|circle|chord|pyramid|prism|\bcone|trapez|sphere"
     )
     TRIGONOMETRY = r"sin|cos|tan|cot|period"
     TIME_OF_DAY = r"what time|\bclock\b|\d ?[ap]\.?m\b|\d:\d\d\b"
-    OTHER_BASE = r"\bbase\b|binary|octal|hexadecimal|ternary|\d_\{?\d"
+    OTHER_BASE = r"\bbase\b|(?:bi|ter|qui|se|septe|no)nary|octal|[aeo]decimal|[\d$]_\{?\(?\d"
 
 
 PATTERNS = {cue: re.compile(cue.value) for cue in Cue}
 OF_THE_REQUEST = (
-    Cue.ORDER,
     Cue.EVERY_VALUE,
     Cue.RATE,
     Cue.RATIO,

@@ -51,7 +51,7 @@ def compare_integer_sets(expected: Node, given: Node, context: Context) -> Compa
     """An agreement, if both are such sets and one of them is plainly so."""
     parts = walk(expected) + walk(given)
     kinds = {part.text for part in parts} | {part.op for part in parts}
-    is_described = not kinds.isdisjoint(("mod", UNNAMED.text, "primes", "prime powers"))
+    is_described = not kinds.isdisjoint(("mod", "gcd", UNNAMED.text, "primes", "prime powers"))
     is_counted = not kinds.isdisjoint(("domain", "ellipsis", "j"))
     if not (is_described or (is_counted and context.asks(Cue.WHICH_NUMBERS))):
         return None

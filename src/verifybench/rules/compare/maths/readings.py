@@ -63,10 +63,22 @@ def _other_readings(
         yield reread(texts[0], separators=False), reread(texts[1], separators=False), ""
     elif given.doubtful_separator and len(members(expected.tree)) > 1:
         yield expected, reread(texts[1], separators=False), ""
+    if "=" in texts[1] and (filled := _in_the_blank(texts[1], context.question)):
+        yield expected, reread(filled), "the answer repeats what stands before the blank"
     for ours, theirs, doubt in second_readings(
         expected.respelled, given.respelled, context.lowered
     ):
         yield reread(ours), reread(theirs), doubt
+
+
+def _in_the_blank(answer: str, question: str) -> str:
+    """The rest of an answer that opens with the "y = x +" of the question's "y = x + ___"."""
+    blank = max(question.rfind("\\_\\_"), question.rfind("__"))
+    opening = question[: max(blank, 0)].rstrip("\\_ $").rpartition("$")[2].replace(" ", "")
+    if "=" not in opening or not opening.endswith("+"):
+        return ""
+    terms = answer.split("+", opening.count("+"))
+    return terms[-1] if "+".join([*terms[:-1], ""]).replace(" ", "") == opening else ""
 
 
 def _are_variables(expected: Reading, given: Reading, context: Context) -> bool:

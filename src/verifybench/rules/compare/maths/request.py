@@ -13,6 +13,9 @@ _INSTRUCTS = re.compile(
     r"|state|submit|sort|arrange|rank|order|simplify|reduce|factor\w*|expand|convert|estimate|use)\b"
     r"|\banswers?\b|\bresults?\b"
 )
+_GIVEN = re.compile(
+    r"\b(?:if|given|such that|so that|where|when)\b(?:(?!find |what |determine )[^.?]|\.\d)*+"
+)
 _ASIDE = re.compile(r"\((?!\w\))[A-Z]|For (?:example|instance)|Note\b|Recall\b|Here\b|Hint\b")
 
 
@@ -38,6 +41,11 @@ def request_of(question: str) -> Request:
     ]
     last = " ".join(kept[start:])
     return Request(last, " ".join([*earlier, last]).lower())
+
+
+def without_givens(request: str) -> str:
+    """A request in lower case, less its "if ..." and "such that ..." clauses."""
+    return _GIVEN.sub("", request)
 
 
 def _is_aside(sentence: str) -> bool:

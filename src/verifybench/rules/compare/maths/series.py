@@ -62,12 +62,10 @@ def _series(node: Node, context: Context) -> Node:
     """A sum or product whose last term, at some first values of n, gives its opening terms."""
     gap = node.args.index(_ELLIPSIS, 1)
     last, *after = node.args[gap + 1 :]
-    counters = variables(last) & _COUNTERS
-    if len(counters) != 1:
-        return node
-    (counter,) = counters
+    counters = sorted(variables(last) & _COUNTERS)
     # Terms may stand before the run, as the v of v(1 - a₁)(1 - a₂)...; then two must show it.
-    for start, first in product(range(min(max(gap - 1, 1), _MAX_BEFORE)), (1, 0, 2)):
+    starts = range(min(max(gap - 1, 1), _MAX_BEFORE))
+    for start, counter, first in product(starts, counters, (1, 0, 2)):
         opening = node.args[start:gap]
         terms = (substitute(last, {counter: integer(first + at)}) for at in range(len(opening)))
         if all(compare_exactly(a, b, context).equal for a, b in zip(opening, terms, strict=True)):
