@@ -21,7 +21,7 @@ _FILLERS = words.ARTICLES | _GUESSES | {"(", "either", "also", "it", "is", "coul
 _LINKS = frozenset({",", "and", "or", "/", ";"})
 _ITEM_EDGES = _LINKS | {"", ".", ":"}
 _INTERJECTIONS = frozenset(
-    words.content("yes sure well okay ok final finally clearly actually however overall")
+    words.content("yes sure well okay ok final finally clearly actually however overall too again")
 )
 _ASKS_PLACE = re.compile(r"(?i)\b(?:where|city|town|capital|country|state|place|located)\b")
 CLOSED_SETS = [

@@ -53,7 +53,7 @@ _ENDORSEMENT = re.compile(
     r"(?i)\b(?:correct|answer|best|right|true|most|more|choose|chose|pick|select|go with|closest"
     r"|match\w*|corresponds?|therefore|thus|hence|so|must be|it is|it's|is the (?:\w+ )?one"
     r"|leav(?:es|ing)|\Aboth|\Aonly)\b|选|正确"
-    r"|: \(?[A-Z]\)?(?:,|\Z)"
+    r"|: \(?[A-Z]\)?(?:,|\Z)|\(option [A-Z]\)|\AThe .{0,80} are [A-Z](?:,| and) [A-Z]"
 )
 _NEGATIVE_QUESTION = re.compile(r"(?i)\b(?:not|cannot|except|false|incorrect|wrong|least)\b")
 _VALUE_SIGN = re.compile(r"[\d\\=π]")

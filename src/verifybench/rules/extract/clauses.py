@@ -8,7 +8,8 @@ _SUBORDINATE = re.compile(
     r"""
       ,?\ (?: because | whereas | even\ though | although | given\ that | rather\ than
             | instead\ of | due\ to | since | despite | compared\ (?:to|with) | as\ opposed\ to
-            | (?:after|before)\ [a-z]+ing (?![^=]*+=) ) \b
+            | (?:after|before)\ (?: [a-z]+ing | the(?=.{1,60}\ (?:was|were)\ ) )
+              (?![^=]*+=) ) \b
     | (?: [,;] | \ [-–—] )
       \ (?: which (?! \ (?:is|was)\ (?:\w+\ )?(?:\w*named|called|known\ as) ) | as(?!\ well)
           | while | where | like | assuming | with | (?:and\ |but\ )?not
@@ -25,8 +26,8 @@ _SUBORDINATE = re.compile(
 )
 _PREMISE = re.compile(
     r"""\W*+ (?: (?:therefore|thus|so|hence|however|but|now|finally|then|and) ,?\ )?
-        (?: since | because | given | as | if | when | although | while | based\ on | unlike | despite
-          | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas
+        (?: since | because | given | as | if | when | although | while | based\ on | unlike
+          | despite | contrary\ to | rather\ than | instead\ of | even\ though | though | whereas
           | (?: after | before ) (?= \ [a-z]+ing\ [^=]++\Z ) ) \ """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -25,7 +25,8 @@ _MENTION = re.compile(
     r"""(?i: \b(?:options?|choices?|statements?|answer|hypothesis|explanation) )
         \ \(? (?P<named> [A-Z] | [b-h] | a(?=\)) ) \b
       | (?<!\w) [(\[] (?P<enclosed>[A-Za-z]) [)\]]
-      | (?<![\w'’=^/°-]) (?<!\d\ ) (?P<bare>[A-Z]) (?! [\w'’=^(/-] | \ ?(?:[=<>+*∩∪]|\\c[au]p) | \.[A-Z] )""",
+      | (?<![\w'’=^/°-]) (?<!\d\ ) (?P<bare>[A-Z])
+        (?! [\w'’=^(/-] | \ ?(?:[=<>+*∩∪]|\\c[au]p) | \.[A-Z] )""",
     re.VERBOSE | re.ASCII,
 )
 _NAMED_THING = re.compile(r"(?i)\b(?:points?|vitamin|set|vertex|angle|matrix|type|group|event) \Z")

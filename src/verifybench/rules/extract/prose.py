@@ -17,17 +17,20 @@ _MOST_SENTENCES = 6
 _MOST_TRIED = 3
 _PASSAGE = 3
 _CLEAR_SCORE = 3
-_SINGLED_OUT = 6
+_SHORT_SENTENCE = 8
+_SINGLED_OUT = 8
 
 _FLAT_ENDING = re.compile(r" is (?:\*\*|\$|\\\( ?)?(-?\d[\d,./]*?|[A-Z]\w*)(?:\*\*|\$| ?\\\))?\.\Z")
 _RESULT = re.compile(
-    r"[\d=\\①-⑨]"
+    r"[\d=\\①-⑨π√∞]"
     r"|here (?:is|are) (?:only |exactly )?(?:one|two|three|four|five|six|seven|eight|nine)\b"
 )
+_EQUALS = re.compile("=| equals ")
 _RELATION = re.compile(r"=| [<>≤≥] ")
 _BOLD = re.compile(r"(?<![^\s(])\*\*[^*\s][^*]*+(?<!:)\*\*(?!:)")
 """Of a value or a claim, and not of a heading such as "**Note:**"."""
-_ALL_BOLD = re.compile(r"\*\*[^*:]++\*\*\.?")
+_ALONE = re.compile(r"\*\*[^*:]++\*\*\.?|-?\d[\d,./ ]*+(?<!\.)")
+_ENDS_ON_LETTERS = re.compile(r"\AThe .{0,80} are [A-J](?:, [A-J])*+,? and [A-J]\.?\Z")
 _PRONOUN = re.compile(r"(?:It|He|She|They|His|Her) (?!is \S+\Z)")
 _YES_OR_NO = re.compile(r"(?i)\b(?:yes|no|is \W*(?:true|false))(?:[.,*!]|\Z)")
 
@@ -52,7 +55,7 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
     claims = _with_rivals([sentence for sentence in read if roles.is_claim(sentence, question)])
     calculates = bool(_RELATION.search(text[-CLOSING:])) or text[-CLOSING:].count("$") > 5
     if not calculates and not any(map(roles.concludes, claims)):
-        claims = _with_sequels(claims)
+        claims = _with_sequels(claims, words.outline(question.asking))
     if len(claims) == 1:
         is_all = len(read) == 1 and roles.is_bare(opening)
         yield Statement(claims[0], is_all or bool(roles.LABEL_LED.match(claims[0])), binding=False)
@@ -106,12 +109,13 @@ def _is_parallel(first: str, second: str) -> bool:
     return alike and not roles.concludes(second) and not stance.CORRECTION.search(second)
 
 
-def _with_sequels(claims: list[str]) -> list[str]:
+def _with_sequels(claims: list[str], asked: set[str]) -> list[str]:
     """In an explanation, "It lies in Peru" goes on with the sentence before it."""
     joined = claims[:1]
     for previous, claim in pairwise(claims):
         goes_on = _PRONOUN.match(claim) and not stance.CORRECTION.search(claim)
-        if not goes_on or roles.is_direct(previous):
+        is_complete = previous.count(" ") < _SHORT_SENTENCE and _restated(previous, asked) == 1
+        if not goes_on or is_complete or roles.is_direct(previous):
             joined.append(claim)
         elif joined[-1] == previous:
             joined[-1] += " " + claim
@@ -133,7 +137,7 @@ def _ranked(
     for index in ranking[:_MOST_TRIED]:
         claim = claims[index].removeprefix(CONCLUSION_LEAD + " ")
         stands_alone = (roles.is_bare(claim) and claim != claims[index]) or bool(
-            _ALL_BOLD.fullmatch(claim)
+            _ALONE.fullmatch(claim)
         )
         yield Statement(
             claim,
@@ -145,12 +149,13 @@ def _ranked(
 
 
 def _is_singled_out(claims: list[str], one_label: bool) -> bool:
-    """Whether the last sentence alone is in bold, or alone opens with an option's label."""
+    """Whether the last sentence alone has bold type, or gives options' labels or a bare value."""
     *earlier, last = claims
     if roles.ASIDE.match(last) and not last.startswith("Because"):
         return False
     is_bold = _BOLD.search(last) and not any(map(_BOLD.search, earlier))
-    return bool(is_bold or _ALL_BOLD.fullmatch(last) or (one_label and roles.LABEL_LED.match(last)))
+    is_label = (one_label and roles.LABEL_LED.match(last)) or _ENDS_ON_LETTERS.search(last)
+    return bool(is_bold or is_label or _ALONE.fullmatch(last))
 
 
 def _scores(
@@ -161,8 +166,18 @@ def _scores(
     places = [1.5 - 0.5 * distance for distance in reversed(range(len(claims)))]
     conclusions = [index for index, claim in enumerate(claims) if roles.concludes(claim)]
     since_conclusion = reversed(range(max(conclusions, default=0), len(claims)))
-    results = (index for index in since_conclusion if calculates and _gives_result(claims[index]))
-    if (result := next(results, None)) is not None:
+    results = [index for index in since_conclusion if calculates and _gives_result(claims[index])]
+    restated = [_restated(claim, asked) for claim in claims]
+    if results:
+        # After the conclusion, only more arithmetic or a closer answer takes its place.
+        is_concluded = results[-1] in conclusions
+        result = next(
+            index
+            for index in results
+            if not is_concluded
+            or _EQUALS.search(claims[index])
+            or restated[index] >= restated[results[-1]]
+        )
         places[result] += 5  # A calculation runs on to its answer.
     elif conclusions:
         places[conclusions[-1]] += 1
@@ -173,10 +188,10 @@ def _scores(
         places[0] = 10 if only_verdict or not conclusions else 3
     elif has_opening and not (calculates or conclusions):
         # A reply that works nothing out tends to answer first and explain afterwards.
-        places[0] = 3.5 if _restated(claims[0], asked) else 0.5
+        places[0] = 3.5 if restated[0] else 0.5
     return [
         places[index]
-        + 2.5 * _restated(claim, asked)
+        + 2.5 * restated[index]
         + 2 * (index in conclusions)
         + 5 * (index == len(claims) - 1 and roles.is_answer_field(claim, asked))
         + (5 if index == len(claims) - 1 else 2) * _settles(claim)

@@ -12,28 +12,37 @@ _CONCLUSION = pattern(
     r"""\W*+ (?: therefore | thus | hence | so\b | consequently | finally | overall | ultimately
                | in\ (?:conclusion|summary|short|total) | to\ (?:conclude|summari[sz]e|sum\ up)
                | (?:we|I)\ (?:can\ )?conclude | conclusion | final\ \w+ | result\b | that\ means
-               | this\ means | that\ (?:makes|leaves) | (?:put|putting\ (?:it|them|this)(?:\ all)?|taken)\ together
+               | this\ means | (?:that|this)\ (?:makes(?!\ sense)|leaves)
+               | this\ matches\ (?:option|choice|statement)
+               | by\ analogy | following\ th\w+\ pattern | it\ is\ \w+\ to\ (?:conclude|infer)
+               | (?:put|putting\ (?:it|them|this)(?:\ all)?|taken)\ together
                | altogether | 所以 | 因此 | 综上 | 故 )"""
 )
 _DEDUCTION = re.compile(
     r", (?:we (?:can |could )?(?:\w+ly )?(?:infer|conclude|deduce)"
-    r"|it follows|so the \w+(?: \w+)? (?:is|are))\b"
+    r"|it follows|so the \w+(?: \w+)? (?:is|are))\b| (?:is|are) (?:therefore|thus) "
 )
-_FIELD = re.compile(r"\W*+(?P<name>\w++(?: \w++){0,2})\W{0,2}: ?\S.{0,80}")
+_FIELD = re.compile(r"\W*+(?P<name>\w++(?: \w++){0,2})\W{0,2}: ?\S.{0,200}")
 _ANSWER_FIELDS = words.outline(
     """ans label result output prediction response verdict decision classification choice selection
-    solution total final"""
+    solution total final list sorted"""
 )
 ANNOUNCEMENT = Phrases(
-    r"""(?: missing\ \w+ | result | output | solutions? | conclusion | (?:most|more)\ \w+\ \w+ )
+    r"""missing\ \w+ \** :
+      | (?: (?:missing|remaining|needed|required)\ (?:fact|condition|premise) | missing\ \w+
+          | correct\ (?:statements?|ones) | result | output | solutions? | conclusion
+          | (?:most|more)\ \w+\ \w+ )
         \ (?: is | are | \w+\ be )\b
       | (?:is|are)\ (?:the\ )?(?:correct|best|right|answer|one(?=\W*\Z))\b
       | you(?:\ are|['’]re)\ (?:referring\ to|looking\ for|thinking\ of|describing)\ is"""
 )
 ASIDE = pattern(
-    r"""\W*+ (?: note | check | verif | (?:to|(?:we|you)\ can)\ (?:check|verify|confirm) | indeed
+    r"""\W*+ (?: note | (?:as\ a\ )?(?:quick\ |sanity\ )?check | verif | there\ (?:is|are)\ also
+               | [^,]*+,\ (?:by\ the\ way|incidentally)
+               | (?:to|(?:we|you)\ can)\ (?:check|verify|confirm) | indeed
                | for\ example | these\  | because | also | explanation | reason | the\ other
-               | this\ (?! gives | means | leaves | yields | simplifies | results | equals )
+               | this\ (?! gives | means | leaves | yields | simplifies | results | equals
+                             | makes(?!\ sense) )
                | however (?! ,\ (?:it\ is|since|based|given|if\ we) )
                | (?:it|that)\ (?:checks|works) | (?:al)?though )
       | \( [a-z]{3,}\  .* \) \.? \Z"""
@@ -48,7 +57,7 @@ GIVES_UP = Phrases(
     rf"""{_NO_TELLING} | no\ (?:\w+\ )?solution
       | no\ (?:real|such)\ \w+\ (?:satisf|work|exist) | set\ is\ empty"""
 )
-LABEL_LED = re.compile(r"[*\s]*+\(?[A-Z][.):]\**\s")
+LABEL_LED = re.compile(r"[*\s]*+\(?[A-J][.):]\**\s")
 OPENS_WITH_STATE = re.compile(r"\W*(?:Yes|No|True|False)[,.*]")
 
 _PLAN = r"""
@@ -76,7 +85,8 @@ _NO_CLAIM = pattern(
          (?: {_PLAN} | {_PLEASANTRY} | {_SHRUG} )"""
 )
 _WORKING = re.compile(
-    r"=|.:|，|\A(?:Multiply|Divide|Add|Subtract|Use|Let|Set|Factor|Expand|Apply|Try|Substitute) "
+    r"=|.:|，|\A(?:Multiply|Divide|Add|Subtract|Use|Let|Set|Factor|Expand|Apply|Try|Substitute"
+    r"|(?:First,? )?(?:[Cc]ompute|[Cc]alculate|[Ff]ind|[Ss]olve|[Ss]implify)) "
 )
 _OFFER = re.compile(r"(?i)\b(?:you|anything else|make sense|help|why)\b")
 _DANGLING = re.compile(

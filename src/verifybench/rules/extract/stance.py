@@ -45,7 +45,7 @@ def is_denied(before: str, after: str = "") -> bool:
 
 REJECTION = Phrases(
     r"""(?: not | \w+n['’]t | incorrect | wrong | false | eliminat\w+ | rule[sd]?\ out | invalid
-          | neither | none | less | fails? | tempting ) \b"""
+          | neither | none | less | is\ out | fails? | tempting ) \b"""
 )
 """In a clause about an option, speaks against it."""
 

@@ -51,6 +51,8 @@ _CANNOT_TELL = re.compile(
       | neither\ (?:be\ )?(?:proved?n?|true)\ nor""",
     re.VERBOSE,
 )
+_NONE_EXISTS = re.compile(r"\bthere (?:is|are|exists?) no\b|\bno such\b")
+_ASKS_EXISTENCE = re.compile(r"(?i)\b(?:(?:is|are) there|there exists?)\b(?! no)")
 _THREE_WAY = re.compile(r"(?i)\b(?:unknown|uncertain|undetermined|unanswerable|neutral)\b")
 _AGREES_WITH_ANYTHING = frozenset({"correct", "valid", "possible", "contradiction", "是", "对"})
 _PROVED_OPPOSITE = re.compile(r"prove[dn] that [^,.;]*?\bnot\b")
@@ -98,6 +100,8 @@ def read_state(statement: Statement, question: Question) -> Answer | None:
     if _CANNOT_TELL.search(claim):
         three_way = question.says(_THREE_WAY) or not question.text
         return Answer("unknown" if three_way else "no", certain=False)
+    if _NONE_EXISTS.search(claim) and _ASKS_EXISTENCE.search(question.asking):
+        return Answer("no", certain=False)
     in_claim = [found for found in _WORD.finditer(claim) if _names_state(found, question)]
     if in_claim:
         return _named(in_claim[-1], question, certain=len(named) == 1)

@@ -95,7 +95,8 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
     """As `read_value`, where several values are expected and words may stand between them."""
     if statement.nearby and ", ".join(statement.nearby) != statement.text:
         return Answer(", ".join(statement.nearby), certain=False)
-    if not _is_one_formula(as_matrix(statement.text)):
+    text = as_matrix(statement.text)
+    if not _is_one_formula(text) or (not statement.marked and "=" in text and has_prose(text)):
         found = _candidates(statement, question)
         stated = [each for each in found if each.stated and each.score > 1]
         listed = found if statement.marked and len(stated) < 2 else stated
