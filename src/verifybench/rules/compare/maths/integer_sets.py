@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import chain, permutations, product
 
 from flint import fmpq, fmpz
 
@@ -144,13 +144,15 @@ class _Description:
         if "_" in self.subject or not clauses:
             raise _NotIntegersError
         self.is_endless = bool(counters) or any(c.op == "ellipsis" for c in clauses)
-        self.is_endless |= max(self._members(0), default=0) > universe.stop // 3 + 1
+        self._from_zero = self._members(0)
+        self.is_endless |= max(self._from_zero, default=0) > universe.stop // 3 + 1
 
     def readings(self) -> set[Members]:
         domain = next((c.args[1].text for c in self.limits if c.text == "in"), "")
         starts = _STARTS.get(domain, ()) if self.counter else (0,)
-        is_allowed = _DOMAINS["primes" if self.context.asks(Cue.PRIMES) else "Z"]
-        found = {frozenset(filter(is_allowed, self._members(start))) for start in starts}
+        found = {self._from_zero if start == 0 else self._members(start) for start in starts}
+        if self.context.asks(Cue.PRIMES):
+            found = {frozenset(filter(_DOMAINS["primes"], members)) for members in found}
         return found - {frozenset()}
 
     def _members(self, start: int | None) -> Members:
@@ -236,7 +238,10 @@ class _Description:
             return everything - inside if clause.text == "notin" else inside
         if clause.text == "!=" and self.counter in variables(where):
             return everything - self._family(where, start)
-        budget = self.context.budget
-        return frozenset(
-            [n for n in everything if Evaluator({self.subject: fmpq(n)}, budget).holds(clause)]
-        )
+        budget, tried = self.context.budget, self.universe
+        is_periodic = is_congruence(where) and self._is_about_subject(clause)
+        modulus = small_integer(where.args[-1]) if is_periodic and not variables(where) else None
+        if modulus and modulus > 0:  # One period tells all.
+            tried = tried[:modulus]
+        found = [n for n in tried if Evaluator({self.subject: fmpq(n)}, budget).holds(clause)]
+        return frozenset(chain(*[range(n, self.universe.stop, len(tried)) for n in found]))

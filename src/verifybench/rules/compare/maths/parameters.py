@@ -16,7 +16,8 @@ from verifybench.rules.notation.tree import Node, integer, substitute, variables
 
 _SAME = agree("the same set at each value of the parameter tried", certain=False)
 _OTHERWISE = Node("list", (), ",")
-_STEPS = [Node("div", (integer(top), integer(97))) for top in (0, 1, -1, 410, -410)]
+_STEPS = [Node("div", (integer(top), integer(97))) for top in (1, -1)]
+_FAR = (integer(43), integer(-43))
 
 Cases = list[tuple[Node, Node]]
 """Each value with its condition."""
@@ -40,12 +41,13 @@ def compare_by_cases(expected: Node, given: Node, context: Context) -> Compariso
             for end in part.args
             if not (variables(end) or infinity(end) or end.op in ("domain", "set", "brackets"))
         ]
-        points = [Node("add", pair) for pair in product(dict.fromkeys([integer(0), *ends]), _STEPS)]
+        near = [Node("add", pair) for pair in product(dict.fromkeys(ends), _STEPS)]
+        points = [*dict.fromkeys(ends), *near, *_FAR]
         try:
             found = [_agree_at(ours, theirs, {name: point}, context) for point in points]
         except UndefinedError:
             return None
-        if True in found and False not in found:
+        if ends and True in found and False not in found:
             return _SAME
     return None
 

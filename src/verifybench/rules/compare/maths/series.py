@@ -75,6 +75,12 @@ def _series(node: Node, context: Context) -> Node:
     return node
 
 
+def is_series(node: Node) -> bool:
+    if node.op == "big":
+        return node.text in ("sum", "prod")
+    return node.op in ("add", "mul") and _ELLIPSIS in node.args
+
+
 def with_indices(tree: Node) -> Node:
     """Read a₁ and aₙ as values of one unknown function, so that a series can run over them."""
 

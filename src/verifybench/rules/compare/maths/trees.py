@@ -10,10 +10,10 @@ from verifybench.rules.compare.maths.lines import compare_lines
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.parameters import compare_by_cases
 from verifybench.rules.compare.maths.regions import compare_whole_members, is_region, subjects
-from verifybench.rules.compare.maths.series import with_indices
+from verifybench.rules.compare.maths.series import is_series, with_indices
 from verifybench.rules.compare.maths.tidy import Answer, members, tidy
 from verifybench.rules.compare.outcomes import IDENTICAL, differ
-from verifybench.rules.notation.tree import Node, integer, rewrite, substitute, symbol, walk
+from verifybench.rules.notation.tree import Node, Op, integer, rewrite, substitute, symbol, walk
 
 _LEAST_INTEGER = {"Z": None, "N": 0, "Z+": 1}
 _ECCENTRICITY = {"e": symbol("the eccentricity")}
@@ -25,17 +25,14 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
         return IDENTICAL
     if "eccentricity" in context.lowered:
         expected, given = (substitute(side, _ECCENTRICITY) for side in (expected, given))
-    if _are_single_numbers(expected, given, context):
+    parts = walk(expected) + walk(given)
+    ops = {part.op for part in parts}
+    if _are_single_numbers(parts, ops, context):
         return compare(expected, given, context)
+    if not ops.isdisjoint(("big", "ellipsis")) and any(map(is_series, parts)):
+        expected, given = with_indices(expected), with_indices(given)
     outcome = _compare_tidied(expected, given, context)
-    if outcome.equal:
-        return outcome
-    ops = {part.op for part in walk(expected) + walk(given)}
-    if not ops.isdisjoint(("ellipsis", "big")):
-        indexed = _compare_tidied(with_indices(expected), with_indices(given), context)
-        if indexed.equal:
-            return indexed
-    if _SINGLE_VALUES.issuperset((expected.op, given.op)):
+    if outcome.equal or _SINGLE_VALUES.issuperset((expected.op, given.op)):
         return outcome
     has_cases = not ops.isdisjoint(("cases", "qualified"))
     return (
@@ -46,15 +43,10 @@ def compare_trees(expected: Node, given: Node, context: Context) -> Comparison:
     )
 
 
-def _are_single_numbers(expected: Node, given: Node, context: Context) -> bool:
+def _are_single_numbers(parts: list[Node], ops: set[Op], context: Context) -> bool:
     """Whether there is nothing to tidy, and no second way to compare them."""
-    parts = walk(expected) + walk(given)
-    is_plain = all(op in _SINGLE_VALUES or text == "pi" for op, _, text in parts)
-    return (
-        is_plain
-        and "dimensions" not in context.lowered
-        and "diag" not in (expected.text, given.text)
-    )
+    is_plain = ops <= _SINGLE_VALUES and all(part.text != "diag" for part in parts)
+    return is_plain and "dimensions" not in context.lowered
 
 
 def _but_for_the_ends(expected: Node, given: Node, context: Context) -> Comparison | None:
