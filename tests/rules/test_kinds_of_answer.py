@@ -588,6 +588,24 @@ OTHER_FORMS = [
     ("Who led the army?", "Joan of Arc", "It was Joan.", "It was Joan of Kent."),
     ("Who led the army?", "Joan of Arc", "Joan", "Arc"),
     (
+        "Give the northern form of pala.",
+        "pela",
+        "Southern pala corresponds to: **pela**",
+        "The eastern form pela corresponds to: **pila**",
+    ),
+    (
+        "What is missing for Ed to be calm?",
+        "Ed is kind.",
+        "One condition is still missing:\n\n**Ed is kind.**",
+        "Two conditions are still missing:\n\n**Ed is kind and Ed is young.**",
+    ),
+    (
+        "Find the derivative.",
+        "0.0125",
+        r"\boxed{(f\circ\gamma)'(0) \approx 1.25\times10^{-2}}",
+        r"\boxed{(f\circ\gamma)'(0) \approx 1.25\times10^{-3}}",
+    ),
+    (
         "Find the line.",
         "y = 2x + 1",
         "The line is y = 2x + 1.\nAs a check, x = 3 gives 6 + 1 = 7.",

@@ -55,6 +55,9 @@ def compare_sentences(expected: str, given: str, question: Question) -> Comparis
         return agree("the same words")
     if given.partition(". ")[0].count(" or ") > expected.count(" or "):
         return HEDGED
+    is_two_alike = len(said) == 2 * len(wanted) and said[0] == said[len(wanted)] == wanted[0]
+    if is_two_alike and " and " in given:
+        return differ("makes a second claim beside it", certain=False)
     if " or " in question.asking and said and wanted[: len(said)] == said:
         return agree("names the alternative that the reference picks", certain=False)
     if (news := _news(expected, question)) and "not" not in wanted:

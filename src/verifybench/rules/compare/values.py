@@ -14,7 +14,7 @@ from verifybench.rules.markup import plain, with_symbols
 from verifybench.rules.question import Question
 
 _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ()\[\]])|[\s$]")
-_LAST_SIDE = re.compile(r"(?<![<>!])=([^=]+)\Z")
+_LAST_SIDE = re.compile(r"(?:(?<![<>!])=|≈|\\approx)([^=≈]+)\Z")
 _OTHER_STATEMENT = re.compile(r"[,;] |\b(?:or|and)\b")
 _VARIABLE = re.compile(r"\b[a-z]\b")
 _LABELLED = re.compile(
@@ -27,7 +27,7 @@ _SHORT_PHRASE = 100
 
 def compare_values(expected: str, given: str, question: Question) -> Comparison:
     comparison = compare_maths(expected, given, question.text)
-    if comparison is None and ("=" in expected or "=" in given):
+    if comparison is None and any(sign in expected + given for sign in ("=", "≈", "\\approx")):
         comparison = _compare_results(expected, given, question)
     if comparison:
         return comparison

@@ -13,11 +13,15 @@ _WANTS_REASON = re.compile(
     r"(?i)\b(?:why|explain|reason|contrapositive|converse|inverse|negation)\b"
 )
 _ONE_WAY_CONDITION = re.compile(r"(?:(?<=ufficient)|(?<=ecessary)),? (?:and |but |though )?not")
+_ENDS_IN_BOLD = re.compile(r"[a-z]: \*\*([^*]++)\*\*\.?\Z")
+_LONGEST_BOLD = 200
 _MORE_BRACKETS = re.compile(r"[\s)\]}>]*\}")
 
 
 def read_phrase(statement: Statement, question: Question) -> Answer | None:
     text = "\n".join(statement.nearby) or statement.text
+    if "**" in text and (bold := _ENDS_IN_BOLD.search(text[-_LONGEST_BOLD:])):
+        text = bold[1]
     # A box around closing brackets ends at the line's last brace, not at its first.
     if not any(map(str.isalnum, text)) and (more := _MORE_BRACKETS.match(statement.after)):
         text += "}" + more[0][:-1]

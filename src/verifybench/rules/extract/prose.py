@@ -131,7 +131,8 @@ def _ranked(
     if retractions and retractions[-1]:
         claims, has_opening = claims[retractions[-1] :], False
     scores = _scores(claims, has_opening, calculates, question)
-    scores[-1] += _SINGLED_OUT * _is_singled_out(claims, one_label)
+    is_singled_out = _is_singled_out(claims, one_label)
+    scores[-1] += _SINGLED_OUT * is_singled_out
     ranking = sorted(range(len(claims)), key=lambda index: (scores[index], index), reverse=True)
     passage = tuple(claims[index] for index in ranking[:_PASSAGE])
     for index in ranking[:_MOST_TRIED]:
@@ -144,7 +145,7 @@ def _ranked(
             marked=stands_alone or (one_label and bool(roles.LABEL_LED.match(claim))),
             binding=bool(roles.GIVES_UP.search(claim)),
             certain=index == ranking[0] and scores[index] >= _CLEAR_SCORE,
-            passage=() if roles.ANNOUNCEMENT.search(claim) else passage,
+            passage=() if is_singled_out or roles.ANNOUNCEMENT.search(claim) else passage,
         )
 
 
