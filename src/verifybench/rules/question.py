@@ -4,6 +4,7 @@ import re
 from itertools import chain, filterfalse
 
 from verifybench.rules import words
+from verifybench.rules.notation import Readings
 from verifybench.rules.options import Options, option_lists
 
 LONGEST_QUESTION = 20_000
@@ -32,12 +33,13 @@ _MENU = 300
 class Question:
     """Made afresh for each verdict, so nothing is shared between threads."""
 
-    __slots__ = ("_asking", "_numbers", "_option_lists", "_words", "text")
+    __slots__ = ("_asking", "_numbers", "_option_lists", "_words", "readings", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text[-LONGEST_QUESTION:].strip()
         self._option_lists: list[Options] | None = None
         self._asking: str | None = None
+        self.readings = Readings()
         self._numbers: frozenset[str] | None = None
         self._words: frozenset[str] | None = None
 

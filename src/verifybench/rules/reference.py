@@ -169,7 +169,7 @@ def _names_option(text: str, question: Question) -> bool:
 
 def _is_mathematical(statement: Statement, text: str, question: Question) -> bool:
     source = trimmed(without_emphasis(statement.text))
-    if reads_as_maths(source):
+    if reads_as_maths(source, question.readings):
         return True
     if not has_prose(text):
         return any(sign in source for sign in "\\=^") and any(map(str.isalnum, text))

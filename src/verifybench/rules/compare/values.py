@@ -26,7 +26,7 @@ _SHORT_PHRASE = 100
 
 
 def compare_values(expected: str, given: str, question: Question) -> Comparison:
-    comparison = compare_maths(expected, given, question.text)
+    comparison = compare_maths(expected, given, question.text, question.readings)
     if comparison is None and any(sign in expected + given for sign in ("=", "≈", "\\approx")):
         comparison = _compare_results(expected, given, question)
     if comparison:
@@ -45,7 +45,7 @@ def compare_phrases(expected: str, given: str, question: Question) -> Comparison
     if _is_same_product(expected, given, question):
         return agree("the same product of the question's variables", certain=False)
     if max(len(expected), len(given)) < _SHORT_PHRASE:
-        comparison = compare_maths(expected, given, question.text)
+        comparison = compare_maths(expected, given, question.text, question.readings)
         if comparison and comparison.equal:
             return comparison
     return compare_text(expected, given, question)

@@ -56,7 +56,7 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     text = trimmed(without_emphasis(statement.text)).lstrip(": ")
     if (matrix := as_matrix(text)) != text:
         return Answer(matrix)
-    if _is_one_formula(text) if statement.marked else _is_formula_line(text):
+    if _is_one_formula(text, question) if statement.marked else _is_formula_line(text):
         has_value = not text.isascii() or any(map(str.isalnum, text))
         return Answer(_with_unit(text, statement.after)) if has_value else None
     candidates = _candidates(statement, question)
@@ -96,7 +96,9 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
     if statement.nearby and ", ".join(statement.nearby) != statement.text:
         return Answer(", ".join(statement.nearby), certain=False)
     text = as_matrix(statement.text)
-    if not _is_one_formula(text) or (not statement.marked and "=" in text and has_prose(text)):
+    if not _is_one_formula(text, question) or (
+        not statement.marked and "=" in text and has_prose(text)
+    ):
         found = _candidates(statement, question)
         stated = [each for each in found if each.stated and each.score > 1]
         listed = found if statement.marked and len(stated) < 2 else stated
@@ -107,11 +109,11 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
     return read_value(statement, question)
 
 
-def _is_one_formula(text: str) -> bool:
+def _is_one_formula(text: str, question: Question) -> bool:
     """Text without words is left whole, so that no part of an unreadable formula can match."""
     if "\n" in text and "\\" not in text:
         return False
-    return not has_prose(text) or reads_as_maths(text)
+    return not has_prose(text) or reads_as_maths(text, question.readings)
 
 
 def _is_formula_line(text: str) -> bool:
