@@ -1,7 +1,9 @@
 """What a question tells us about its answer. Each fact is worked out on first need."""
 
 import re
+from collections.abc import Callable
 from itertools import chain, filterfalse
+from typing import Generic, TypeVar
 
 from verifybench.rules import words
 from verifybench.rules.notation import Readings
@@ -29,51 +31,72 @@ _ORDER = re.compile(
 _CLOSING = 1_500
 _MENU = 300
 
+Fact = TypeVar("Fact")
+
+
+class _Once(Generic[Fact]):
+    """As `functools.cached_property`, without the lock that Python 3.11 shares between objects."""
+
+    def __init__(self, work_out: Callable[["Question"], Fact]) -> None:
+        self._work_out = work_out
+
+    def __get__(self, question: "Question", _: object) -> Fact:
+        fact = question.__dict__[self._work_out.__name__] = self._work_out(question)
+        return fact
+
 
 class Question:
     """Made afresh for each verdict, so nothing is shared between threads."""
 
-    __slots__ = ("_asking", "_numbers", "_option_lists", "_words", "readings", "text")
-
     def __init__(self, text: str) -> None:
         self.text = text[-LONGEST_QUESTION:].strip()
-        self._option_lists: list[Options] | None = None
-        self._asking: str | None = None
         self.readings = Readings()
-        self._numbers: frozenset[str] | None = None
-        self._words: frozenset[str] | None = None
 
-    @property
+    @_Once
     def option_lists(self) -> list[Options]:
-        if self._option_lists is None:
-            self._option_lists = option_lists(self.text)
-        return self._option_lists
+        return option_lists(self.text)
 
-    @property
+    @_Once
     def options(self) -> Options:
         """The longest list of options; of equal ones, the last."""
         return max(reversed(self.option_lists), key=len, default={})
 
-    @property
+    @_Once
     def asking(self) -> str:
         """The sentence that asks, without the facts before it or the instructions after it."""
-        if self._asking is None:
-            self._asking = _asking(self.text[-_CLOSING:])
-        return self._asking
+        return _asking(self.text[-_CLOSING:])
+
+    @_Once
+    def asked_outline(self) -> set[str]:
+        return words.outline(self.asking)
+
+    @_Once
+    def asked_words(self) -> set[str]:
+        return set(words.content(self.asking))
+
+    @_Once
+    def asked_gist(self) -> set[str]:
+        return set(map(words.without_tense, self.asked_words))
+
+    @_Once
+    def gist(self) -> set[str]:
+        return set(map(words.without_tense, filter(words.is_content, self.words)))
 
     @property
     def closing(self) -> str:
         """Its last few lines in lower case, where a menu of answers would stand."""
         return self.text[-_MENU:].lower()
 
-    @property
+    @_Once
     def words(self) -> frozenset[str]:
-        """The stems of the question's content words."""
-        if self._words is None:
-            self._words = frozenset(map(words.stem, set(words.split(self.text))))
-        return self._words
+        """The stems of the question's words."""
+        return frozenset(map(words.stem, set(words.split(self.text))))
 
-    @property
+    @_Once
+    def _numbers(self) -> frozenset[str]:
+        return frozenset(NUMBER.findall(self.text))
+
+    @_Once
     def has_parts(self) -> bool:
         """Whether it numbers sub-questions, as in "(1) Find... (2) Show..."."""
         labels = {enclosed or bare for enclosed, bare in _PART_LABEL.findall(self.text)}
@@ -84,11 +107,7 @@ class Question:
         return self.says(_ORDER)
 
     def has_numbers(self, numbers: list[str]) -> bool:
-        if not all(number in self.text for number in numbers):
-            return False
-        if self._numbers is None:
-            self._numbers = frozenset(NUMBER.findall(self.text))
-        return self._numbers.issuperset(numbers)
+        return all(number in self.text for number in numbers) and self._numbers.issuperset(numbers)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.text) is not None

@@ -32,6 +32,7 @@ FUNCTION_WORDS = (
         also so then thus therefore hence very just indeed than if but"""
     )
 )
+_NO_CONTENT = FUNCTION_WORDS | PUNCTUATION | {""}
 _UNCHANGED = FUNCTION_WORDS | NEGATORS | PUNCTUATION
 
 _NUMBERINGS = (
@@ -54,7 +55,7 @@ _VARIANTS = {
     **{word: str(value) for names in _NUMBERINGS for value, word in enumerate(names.split())},
 }
 _PLURAL = re.compile(r"(?:(?<=..[sxzo])es?|(?<=.[cs]h)es?|(?<=..[^s])s)\Z")
-_TENSES = ("ied", "ing", "ed", "e", "y", "s")
+_TENSE = re.compile(r"(?:ied|ing|ed|[eys])\Z")
 _OUTLINE = re.compile(r"[^\W_]+")
 _ORDINAL = re.compile(r",|(?<=\d)(?:st|nd|rd|th)$")
 _BRITISH = re.compile(r"(?<=...o)u(?=rs?$)|(?<=..l)ph(?=[aiu])|(?<=....i)s(?=e[sd]?$|ation|ing)")
@@ -87,17 +88,20 @@ def stem(word: str) -> str:
         return folded[:-1] if word[-1] == "s" else folded
     if "ou" in folded or "lph" in folded or "is" in folded:
         folded = _BRITISH.sub(lambda found: _AMERICAN[found[0]], folded)
-    root = _singular(folded) if folded[-1] in "es" else folded
+    root = _singular(folded)
     return folded if root in _UNCHANGED else root
 
 
 def _singular(word: str) -> str:
     """Not always a real word: "horse" and "horses" both become "hor"."""
+    if word[-1] not in "es":
+        return word
     if len(word) > 4 and word.endswith(("ie", "ies")):
         return word[: word.rindex("i")] + "y"
     for _ in range(2):
-        if ending := _PLURAL.search(word, max(0, len(word) - 2)):
-            word = word[: ending.start()]
+        if not (ending := _PLURAL.search(word, max(0, len(word) - 2))):
+            break
+        word = word[: ending.start()]
     return word
 
 
@@ -112,22 +116,22 @@ def may_hold(text: str, roots: set[str]) -> bool:
 
 
 def is_content(root: str) -> bool:
-    return bool(root) and root not in FUNCTION_WORDS and root not in PUNCTUATION
+    return root not in _NO_CONTENT
 
 
 def content(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
-    return [root for root in map(stem, split(text)) if is_content(root)]
+    return [root for root in map(stem, split(text)) if root not in _NO_CONTENT]
 
 
 def gist(text: str) -> list[str]:
     """As `content`, with tenses folded too: fit for sentences, too loose for names."""
-    return [_without_tense(root) for root in content(text)]
+    return list(map(without_tense, content(text)))
 
 
-def _without_tense(root: str) -> str:
-    ending = next((ending for ending in _TENSES if root.endswith(ending)), "")
-    shorter = root.removesuffix(ending)
+def without_tense(root: str) -> str:
+    ending = _TENSE.search(root, max(0, len(root) - 3))
+    shorter = root[: ending.start()] if ending else root
     return root if len(shorter) < 3 or shorter in _UNCHANGED else _singular(shorter)
 
 

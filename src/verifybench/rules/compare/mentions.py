@@ -45,7 +45,7 @@ def compare_mention(expected: str, given: str, question: Question) -> Comparison
         comparisons = (compare_mention(each, given, question) for each in _other_names(expected))
         if any(comparison.equal for comparison in comparisons):
             return agree("gives one of the reference's two names", certain=False)
-    news = set(said).difference(words.content(question.asking), _FRAMING)
+    news = set(said).difference(question.asked_words, _FRAMING)
     if not places:
         return differ("does not name it", certain=_are_distinct(set(wanted), news, question))
     objections = [objection(place, wanted, reply, question) for place in places[-_MOST_MENTIONS:]]

@@ -143,7 +143,7 @@ def _short_forms(
         yield wanted[::-1]
     elif len(wanted) == len(name.split()) == 3 and wanted[2] in KINDS_OF_THING:
         yield [wanted[1], wanted[0], wanted[2]]  # Two adjectives, in either order.
-    supplied = set(words.gist(wanted[-1])) <= set(words.gist(question.asking))
+    supplied = set(words.gist(wanted[-1])) <= question.asked_gist
     if len(wanted) > 1 and supplied and not is_proper and words.NEGATORS.isdisjoint(wanted):
         yield wanted[:-1]
     if (

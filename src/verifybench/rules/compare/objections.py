@@ -83,7 +83,7 @@ def _is_excluded(place: Place, reply: Reply, question: Question) -> bool:
             break
     verb, word = reply.at(place.end), reply.at(place.end + 1)
     dismissed = verb == "not" or (verb in words.FUNCTION_WORDS and word in _DISMISSALS)
-    return dismissed and _DISMISSALS.isdisjoint(words.content(question.asking))
+    return dismissed and _DISMISSALS.isdisjoint(question.asked_words)
 
 
 def _link(reply: Reply, index: int, step: int) -> str:
@@ -147,7 +147,7 @@ def _is_part_of_another_name(place: Place, reply: Reply, question: Question) -> 
     if _is_possessive(reply, place.end - 1) or _is_possessive(reply, place.start - 1):
         # A brother's daughter is neither a brother nor a daughter.
         owner = reply.at(place.start - 1 if _is_possessive(reply, place.start - 1) else place.start)
-        if owner in question.words and owner not in words.content(question.asking):
+        if owner in question.words and owner not in question.asked_words:
             return True
     if (
         place.end > 1
@@ -175,7 +175,7 @@ def _is_incidental(place: Place, wanted: list[str], reply: Reply, question: Ques
     peers = next((group for group in CLOSED_SETS if group.issuperset(wanted)), frozenset())
     if reply.at(link) in _STEPS and not peers.difference(wanted).isdisjoint(reply.stems):
         return True
-    asked = set(words.content(question.asking))
+    asked = question.asked_words
     breaks = [
         index
         for index, root in enumerate(reply.stems)
@@ -227,7 +227,7 @@ def _is_only_premise(place: Place, wanted: list[str], reply: Reply, question: Qu
         return reply.is_capitalised(place.end + 1)
     if not question.words.issuperset(wanted):
         return False
-    asked = set(words.content(question.asking))
+    asked = question.asked_words
     later = {root for root in reply.stems[place.end :] if words.is_content(root)} - set(wanted)
     if asked.issuperset(wanted):
         if " or " not in question.asking:

@@ -20,7 +20,8 @@ _CONTRASTS = """increase decrease remain, more less, greater smaller less, highe
     finite infinite, possible impossible, rise fall, stable unstable, rational irrational,
     necessary sufficient, attract repel, profit loss, gain loss, clockwise counterclockwise"""
 _OPPOSITES = [set(words.gist(group)) for group in _CONTRASTS.split(",")]
-_TELLING = MODIFIERS.union(*_OPPOSITES)
+_CONTRASTED = frozenset().union(*_OPPOSITES)
+_TELLING = MODIFIERS | _CONTRASTED
 _QUALIFIES = re.compile(r"[,;]| (?:and|or|but|than|if|when|unless|except|only|[A-Z]\w+)\b")
 _DENIED_FORMS = {"diverg": "converg", "divergent": "converg"}
 _NEGATIONS = words.NEGATORS - {"without"}
@@ -28,6 +29,7 @@ _FORMULA = re.compile(r"\\[A-Za-z]+\S*(?: \S{1,2}(?<!is)(?<!no)(?= ))*+")
 _EITHER_WORD = re.compile(r"\b(\w++) or (\w++)")
 _PRONOUN_CLAIM = re.compile(r"\b(?i:it|he|she|they) ((?:\w+ ){1,3}\w+)\Z")
 _PASSIVE = re.compile(r"\b(\w++) (?:is|are) (\w+ed) by (?:the )?(\w++)\Z")
+_LETTER_AS_NAME = re.compile(r"A(?<!\w.)(?= is )")
 _SHORT_CLAIM = 5
 _ENOUGH = 0.7
 
@@ -43,7 +45,7 @@ def is_short_claim(text: str) -> bool:
 
 def _claim(text: str) -> list[str]:
     stems = []
-    text = re.sub(r"\bA(?= is )", "Aa", text)  # A name, and no article.
+    text = _LETTER_AS_NAME.sub("Aa", text)
     for root in words.gist(_PASSIVE.sub(r"\3 \2 \1", _FORMULA.sub(" ", text))):
         stems += ["not", _DENIED_FORMS[root]] if root in _DENIED_FORMS else [root]
     return ["not" if root in _NEGATIONS else root for root in stems]
@@ -69,7 +71,7 @@ def compare_sentences(expected: str, given: str, question: Question) -> Comparis
         if by_pronoun and _claim(by_pronoun[1]) == wanted[1:]:
             return agree("makes the same claim", certain=False)
         return _compare_short(wanted, said, question)
-    topic = set(words.gist(question.asking))
+    topic = question.asked_gist
     essential = set(wanted) - topic or set(wanted)
     shared = essential.intersection(said)
     numbers_kept = all(root in said for root in essential if root.isdecimal())
@@ -84,7 +86,9 @@ def picks_briefly(expected: str, given: str, question: Question) -> bool:
     """Whether a word or two pick what a sentence does: "Lev" for "Lev broke it", or "lower"."""
     if given.count(" ") > 2 or expected.count(" ") < 2:
         return False
-    wanted, said, asked = words.gist(expected), words.gist(given), words.gist(question.asking)
+    if " or " not in question.asking and not question.asking.startswith("Who"):
+        return False
+    wanted, said, asked = words.gist(expected), words.gist(given), question.asked_gist
     if not said or not words.NEGATORS.isdisjoint(wanted):
         return False
     if offered := _EITHER_WORD.search(question.asking):
@@ -93,7 +97,7 @@ def picks_briefly(expected: str, given: str, question: Question) -> bool:
     rest = set(wanted[len(said) :])
     is_subject = wanted[: len(said)] == said and expected.split()[-1].islower()
     is_asked = question.asking.startswith("Who") and not rest.isdisjoint(asked)
-    return is_subject and is_asked and rest <= set(words.gist(question.text))
+    return is_subject and is_asked and rest <= question.gist
 
 
 def gives_the_news(expected: str, given: str, question: Question) -> bool:
@@ -103,7 +107,7 @@ def gives_the_news(expected: str, given: str, question: Question) -> bool:
     wanted, said = words.gist(expected), words.gist(given)
     if f" {' '.join(said)} " not in f" {' '.join(wanted)} " or not question.text:
         return False
-    news = set(wanted).difference(words.gist(question.text))
+    news = set(wanted).difference(question.gist)
     left_out = news.difference(said)
     is_plain = words.NEGATORS.isdisjoint(wanted) and all(map(str.isalpha, left_out))
     return is_plain and len(news) > 2 * len(left_out) and left_out.isdisjoint(_TELLING)
@@ -123,7 +127,8 @@ def _news(sentence: str, question: Question) -> str:
 
 
 def says_opposite(expected: str, given: str) -> bool:
-    return _contradicts(words.gist(expected), words.gist(given))
+    wanted = words.gist(expected)
+    return not _CONTRASTED.isdisjoint(wanted) and _contradicts(wanted, words.gist(given))
 
 
 def _contradicts(wanted: list[str], said: list[str]) -> bool:
@@ -146,16 +151,12 @@ def _compare_short(wanted: list[str], said: list[str], question: Question) -> Co
             return agree("makes the same claim", certain=ends_on_it)
     # The subject may go unsaid where the question supplies it.
     unsaid = [root for root in wanted if root not in said]
-    topic = words.gist(question.asking)
-    if (
-        said
-        and [root for root in wanted if root in said] == said
-        and set(unsaid) <= set(words.gist(question.text))
-    ):
-        names_predicate = wanted[-len(said) :] == said or set(unsaid) <= set(topic)
-        if names_predicate and "not" not in unsaid and not set(said) <= set(topic):
+    topic = question.asked_gist
+    if said and [root for root in wanted if root in said] == said and set(unsaid) <= question.gist:
+        names_predicate = wanted[-len(said) :] == said or set(unsaid) <= topic
+        if names_predicate and "not" not in unsaid and not set(said) <= topic:
             return agree("gives the claim's key words", certain=False)
-    facts = set(words.gist(question.text)) if words.may_hold(question.text, {*positive}) else set()
+    facts = question.gist if words.may_hold(question.text, {*positive}) else set()
     is_closed = facts.issuperset(positive) and len(facts.intersection(said)) >= len(positive) > 1
     return differ("makes another claim", certain=is_closed and " or " not in question.asking)
 

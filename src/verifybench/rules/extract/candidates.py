@@ -110,7 +110,7 @@ def _nearness(candidates: list[Candidate], question: Question) -> list[int]:
     """Of values in clauses of their own, favour the one whose subject the question asks about."""
     if len(candidates) < 2 or "=" in candidates[-1].spans[-1].text:
         return [0] * len(candidates)
-    asked = words.outline(question.asking)
+    asked = question.asked_outline
     shared: list[int] = []
     start = 0
     for candidate in candidates:

@@ -250,7 +250,7 @@ def _by_value(statement: Statement, question: Question) -> Answer | None:
         return None
     near = None
     for letter, option in options.items():
-        comparison = compare_maths(option, value.text, question.text)
+        comparison = compare_maths(option, value.text, question.text, question.readings)
         if comparison and comparison.equal:
             if comparison.certain:
                 return Answer(letter, value.certain)

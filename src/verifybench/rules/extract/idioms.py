@@ -62,7 +62,7 @@ def in_symbols(sentence: str, question: Question) -> str:
         sentence = _BOUNDS.sub(_inequality, sentence)
     sentence = _ORDINAL.sub(_numbered, sentence)
     none = _NONE.search(sentence.rstrip(".")) if "ow many" in question.asking else None
-    if none and words.outline(none[1] or "") <= words.outline(question.asking):
+    if none and words.outline(none[1] or "") <= question.asked_outline:
         return f"{sentence[: none.start()]}is 0{sentence[none.end() :]}"
     return sentence
 

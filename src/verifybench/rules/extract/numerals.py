@@ -16,6 +16,8 @@ _NUMERAL = re.compile(
 )
 _FILLING = re.compile(r"(?i)[\s,;、，()（）{}&和]|\b(?:and|only|both|statements?)\b")
 _DISTINCTIVE = re.compile(rf"{_SIGN}|\b(?:II|IV|VI|ii|iv)|\(\d\) ?\(\d\)|\bI only")
+_MAY_BE_STYLED = re.compile(r"[IVi]|circled|\) ?\(")
+_PRONOUN = re.compile(r"\bI (?!and|only|is|or)(?=[a-z])")
 _CIRCLED = re.compile(r"\\(?:text)?circled\s*\{?(\d)\}?")
 
 
@@ -35,7 +37,7 @@ def numbers_in(text: str) -> list[str]:
 
 def is_numeral_list(text: str) -> bool:
     """Whether the text is only numerals, in a style that no quantity is written in."""
-    if len(text) > 100 or (text.isascii() and not re.search(r"[IVi]|circled|\) ?\(", text)):
+    if len(text) > 100 or (text.isascii() and not _MAY_BE_STYLED.search(text)):
         return False
     text = _shown(text)
     return bool(_DISTINCTIVE.search(text)) and not _FILLING.sub("", _NUMERAL.sub("", text))
@@ -51,7 +53,7 @@ def read_numerals(statement: Statement, question: Question) -> Answer | None:
     if text.isascii() and text.isdecimal():
         return Answer(", ".join(text), certain=len(text) == 1)
     picked = " ".join(part for part in contrasted(text) if not _is_rejected(part))
-    numerals = _NUMERAL.findall(re.sub(r"\bI (?!and|only|is|or)(?=[a-z])", "", picked))
+    numerals = _NUMERAL.findall(_PRONOUN.sub("", picked))
     if not numerals:
         return None
     return Answer(", ".join(dict.fromkeys(numerals)), statement.marked, hedged=" or " in picked)

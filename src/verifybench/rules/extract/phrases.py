@@ -60,4 +60,4 @@ def _needs_the_rest(claim: str, question: Question) -> bool:
     if _WANTS_REASON.search(asking):
         return True
     offers_several = " or " in asking or asking.partition(":")[2].count(",") > 1
-    return not offers_several and set(words.gist(claim)) <= set(words.gist(asking))
+    return not offers_several and set(words.gist(claim)) <= question.asked_gist

@@ -13,6 +13,7 @@ from verifybench.rules.question import Question
 OPENING = 600
 CLOSING = 1_000
 """How many characters are read at each end of a reply with no marked answer."""
+_LONG_WORK = 2_000
 _MOST_SENTENCES = 6
 _MOST_TRIED = 3
 _PASSAGE = 3
@@ -55,7 +56,7 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
     claims = _with_rivals([sentence for sentence in read if roles.is_claim(sentence, question)])
     calculates = bool(_RELATION.search(text[-CLOSING:])) or text[-CLOSING:].count("$") > 5
     if not calculates and not any(map(roles.concludes, claims)):
-        claims = _with_sequels(claims, words.outline(question.asking))
+        claims = _with_sequels(claims, question.asked_outline)
     if len(claims) == 1:
         is_all = len(read) == 1 and roles.is_bare(opening)
         yield Statement(claims[0], is_all or bool(roles.LABEL_LED.match(claims[0])), binding=False)
@@ -64,12 +65,15 @@ def unmarked(text: str, question: Question) -> Iterator[Statement]:
 
 
 def _closing_result(text: str, question: Question) -> Statement | None:
-    """A calculation's last line, if it is plainly its conclusion: no ranking would pass it over."""
+    """A last line that is plainly the work's conclusion: no ranking would pass it over."""
     before, _, line = text[-OPENING:].rpartition("\n")
-    if "=" not in before or not roles.concludes(line) or roles.OPENS_WITH_STATE.match(text):
+    is_long = len(text) > _LONG_WORK
+    if not (is_long or "=" in before) or not before or not roles.concludes(line):
         return None
     is_one = line.endswith(".") and first_sentence(line) == line
-    if is_one and _gives_result(line) and roles.is_claim(line, question):
+    if not is_one or roles.OPENS_WITH_STATE.match(text):
+        return None
+    if (is_long or _gives_result(line)) and roles.is_claim(line, question):
         return Statement(line, marked=False, binding=bool(roles.GIVES_UP.search(line)))
     return None
 
@@ -80,7 +84,7 @@ def new_conclusion(text: str, question: Question) -> Statement | None:
     if ending is None:
         return None
     sentence = "".join(sentences(text[-300:])[-1:])
-    if roles.concludes(sentence) and _restated(sentence, words.outline(question.asking)) >= 0.5:
+    if roles.concludes(sentence) and _restated(sentence, question.asked_outline) >= 0.5:
         return Statement(ending[1], binding=False, certain=False)
     return None
 
@@ -163,7 +167,7 @@ def _scores(
     claims: list[str], has_opening: bool, calculates: bool, question: Question
 ) -> list[float]:
     """How much each sentence looks like the answer, by its wording and its place."""
-    asked = words.outline(question.asking)
+    asked = question.asked_outline
     places = [1.5 - 0.5 * distance for distance in reversed(range(len(claims)))]
     conclusions = [index for index, claim in enumerate(claims) if roles.concludes(claim)]
     since_conclusion = reversed(range(max(conclusions, default=0), len(claims)))

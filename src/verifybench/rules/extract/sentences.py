@@ -9,7 +9,7 @@ DELIMITED_MATHS = r"""
     | \\\[ (?: [^\\] | \\[^\[\]] )*+ \\\]
     | \\\( (?: [^\\] | \\[^()] )*+ \\\)
     | \\begin\{\w+\*?\} (?: [^\\] | \\(?!begin|end). )*+ \\end\{\w+\*?\}
-    | (?<!\\) \$ (?! \d[\d,.]*+ \s+ [a-z]{2,}\b ) (?: [^$\n\\] | \\. )++ \$ (?!\d)
+    | \$ (?<!\\\$) (?! \d[\d,.]*+ \s+ [a-z]{2,}\b ) (?: [^$\n\\] | \\. )++ \$ (?!\d)
 """
 """A verbose pattern. A dollar sign that reads as money opens nothing."""
 
@@ -28,6 +28,8 @@ _BOUNDARY = re.compile(
       | (?P<end> (?: [.?] | (?<![\d)])! ) [.?!]*+ ["'”’*)]*+ (?=\s) | [。！？] ) )""",
     re.VERBOSE,
 )
+_MAY_END = re.compile(r"[.?!]\S*+\s|[。！？]|\\\]|\*\}|\.\$|\.\\\)")
+"""Far quicker to search for than a boundary, which has to pass over mathematics."""
 _ABBREVIATION = re.compile(
     r"""[(*"“'‘]*+ (?: [A-Z]\.(?=[A-Z]) )*+
         (?: Mrs? | Ms | Dr | Prof | St | Mt | Rs | Jr | Sr | vs | approx | i\.e | e\.g | sq
@@ -65,7 +67,9 @@ def sentences(text: str) -> list[str]:
     found = []
     for line in _lines(_BLOCK.sub(_on_one_line, text)):
         start = 0
-        for boundary in _BOUNDARY.finditer(line) if "\n" not in line else ():
+        for boundary in (
+            _BOUNDARY.finditer(line) if "\n" not in line and _MAY_END.search(line) else ()
+        ):
             if _ends_sentence(boundary):
                 found.append(line[start : boundary.end()].strip())
                 start = boundary.end()

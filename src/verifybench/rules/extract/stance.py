@@ -68,7 +68,7 @@ REPLACEMENT = pattern(r"\W*+ (?:(?:rather|instead|but),?\ )? it(?:\ is|['’]s)\
 """After "The answer is not this", leads to what it is."""
 
 WITHHOLDING = r"""
-    (?: \w*n(?:o|['’])t\ (?:think|believe|say|true|confirm|claim|conclude
+    (?: (?: not | cannot | [a-z]++['’]t )\ (?:think|believe|say|true|confirm|claim|conclude
                         |(?:be\ )?(?:sure|clear|certain))
       | (?:false|wrong|incorrect)\ to\ \w+ | not\ the\ case | unlikely | no\ way | told\ me
       | (?:will|may|might)\ (?:think|believe) )

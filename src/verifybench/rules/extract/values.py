@@ -58,7 +58,7 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
         return Answer(matrix)
     if _is_one_formula(text, question) if statement.marked else _is_formula_line(text):
         has_value = not text.isascii() or any(map(str.isalnum, text))
-        return Answer(_with_unit(text, statement.after)) if has_value else None
+        return Answer(_with_unit(text, statement.after, question)) if has_value else None
     candidates = _candidates(statement, question)
     if not candidates:
         nothing = _NO_SOLUTION.search(trimmed(main_clause(plain(text), statement.marked)))
@@ -88,7 +88,7 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
     is_result = "=" in best.spans[-1].text and best is candidates[-1] and len(best.after) < 30
     if clear and not (statement.marked or is_result or best.before.endswith("**")):
         clear = count_new_values(statement.text, question) < 2
-    return Answer(_written(best), clear and best.score > 0, hedged)
+    return Answer(_written(best, question), clear and best.score > 0, hedged)
 
 
 def read_values(statement: Statement, question: Question) -> Answer | None:
@@ -105,7 +105,8 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
         if stated and [each for each in stated if len(each.spans) > 1] == stated[-1:]:
             listed = stated[-1:]  # "The sum is 1, and the roots are 4 and -3."
         if len(listed) > 1 or (listed and _ends_on_another_quantity(listed[0])):
-            return Answer(", ".join(dict.fromkeys(map(_written, listed))), certain=False)
+            written = dict.fromkeys(_written(each, question) for each in listed)
+            return Answer(", ".join(written), certain=False)
     return read_value(statement, question)
 
 
@@ -160,9 +161,11 @@ def _gaps(candidate: Candidate) -> str:
     return "".join(candidate.sentence[one.end : other.start] for one, other in spans)
 
 
-def _written(candidate: Candidate) -> str:
+def _written(candidate: Candidate, question: Question) -> str:
     sentence = candidate.sentence
-    items = [_with_unit(_result(span.text), sentence[span.end :]) for span in candidate.spans]
+    items = [
+        _with_unit(_result(span.text), sentence[span.end :], question) for span in candidate.spans
+    ]
     return (" or " if _EITHER.search(_gaps(candidate)) else ", ").join(items)
 
 
@@ -185,7 +188,7 @@ def _is_inside_brackets(rest: str) -> bool:
     return rest.count("}") > rest.count("{") or rest.count("\\rangle") > rest.count("\\langle")
 
 
-def _with_unit(value: str, after: str) -> str:
+def _with_unit(value: str, after: str, question: Question) -> str:
     """Add the words after a value for as long as they read as its unit."""
     if ":" in value and (clock := _CLOCK.match(after)):
         return f"{value} {clock[1]}m"
@@ -196,7 +199,7 @@ def _with_unit(value: str, after: str) -> str:
     unit = list(takewhile(_may_be_unit, unit))
     for count in range(len(unit), 0, -1):
         quantity = " ".join([value, *unit[:count]])
-        if reads_as_maths(quantity):
+        if reads_as_maths(quantity, question.readings):
             return quantity
     return value
 

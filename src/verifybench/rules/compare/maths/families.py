@@ -10,7 +10,7 @@ from verifybench.rules.compare.maths.answers import compare
 from verifybench.rules.compare.maths.balls import UndefinedError, magnitude, may_be_zero, midpoint
 from verifybench.rules.compare.maths.context import Context
 from verifybench.rules.compare.maths.cues import Cue
-from verifybench.rules.compare.maths.evaluate import settle
+from verifybench.rules.compare.maths.evaluate import Point, scatter, settle
 from verifybench.rules.compare.maths.formulas import compare_exactly
 from verifybench.rules.compare.maths.outcomes import doubted
 from verifybench.rules.compare.maths.shapes import (
@@ -43,6 +43,7 @@ _MAX_CONSTANTS = 3
 _MAX_LETTERS = 4
 _SHIFTS = (0, 1, -1, 2, -2)
 _MAX_CYCLE = 24
+_RATIONAL_OPS = frozenset({"integer", "decimal", "add", "neg", "mul", "div"})
 _TURNS = symbol("the number of turns")
 _SOMEWHERE = Node("div", (integer(7), integer(11)))
 
@@ -169,7 +170,7 @@ def _progressions(tree: Node, counters: set[str], context: Context) -> list[Prog
             )
             step = difference(second, first)
             bend = difference(later, Node("add", (first, Node("mul", (integer(7), step)))))
-            if not may_be_zero(settle(bend, context.budget)):
+            if not may_be_zero(settle(bend, context.budget, _exact_pi(bend, context))):
                 return None
             found.append((first, step))
     return found
@@ -203,13 +204,22 @@ def _covers(family: list[Progression], other: list[Progression], context: Contex
 
 def _divides(period: Node, amount: Node, context: Context) -> bool:
     ratio = Node("div", (amount, period))
-    value = settle(ratio, context.budget)
+    point = _exact_pi(ratio, context)
+    value = settle(ratio, context.budget, point)
     if may_be_zero(value):
         return True
     if not -2 <= magnitude(value) <= 60:
         return False
     nearest = (midpoint(value) + fmpq(1, 2)).floor()
+    if isinstance(value, fmpq):
+        return bool(value == nearest)
     return may_be_zero(settle(difference(ratio, integer(int(nearest))), context.budget))
+
+
+def _exact_pi(node: Node, context: Context) -> Point:
+    """π is transcendental, so in plain arithmetic it acts as a variable, which is far quicker."""
+    is_rational = all(op in _RATIONAL_OPS or text == "pi" for op, _, text in walk(node))
+    return {"pi": 3 + scatter(context.seed, "pi")} if is_rational else {}
 
 
 def _is_constant(name: str, context: Context, kinds: frozenset[str]) -> bool:
