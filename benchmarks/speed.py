@@ -1,17 +1,20 @@
 """CPU time of the rules beside math-verify's, on the same rows in one process.
 
-Usage: python benchmarks/speed.py FOLDER [--most ROWS]
+Usage: python benchmarks/speed.py FOLDER [--repeats N] [--most ROWS]
 
-Each verifier first grades a few made-up cases, so that imports are not timed. Then the two take
-turns on blocks of rows, so that both meet the same load, and each sees every row once.
+Each repeat is a new process, so nothing is cached from the one before. There, each verifier first
+grades a few made-up cases, so that imports are not timed. Then the two take turns on blocks of
+rows, so that both meet the same load, and each sees every row once.
 """
 
 import argparse
 import gc
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 from verifybench import FailureError, verify
 from verifybench.core.case import Case, alternatives
@@ -45,27 +48,42 @@ def cpu_seconds(verifier: Callable[[Case], None], cases: Sequence[Case]) -> floa
     return time.process_time() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--most", type=int, help="use about this many evenly spaced rows a file")
-    arguments = parser.parse_args()
+def load(path: Path, most: int | None) -> list[Case]:
+    cases = [row.case for row in open_dataset(path, Need.COMPLETIONS).rows()]
+    return cases[:: max(1, len(cases) // (most or len(cases)))]
+
+
+def one_repeat(files: list[list[Case]]) -> list[tuple[float, float]]:
+    """For each file, the milliseconds a row of the rules and of math-verify."""
     for verifier in (rules, math_verify):
         cpu_seconds(verifier, WARM_UP)
-    print("| Rows | Count | rules, ms a row | math-verify, ms a row | Ratio |")
-    print("|---|---|---|---|---|")
-    for name in FILES:
-        rows = open_dataset(arguments.folder / f"{name}.jsonl", Need.COMPLETIONS).rows()
-        cases = [row.case for row in rows]
-        cases = cases[:: max(1, len(cases) // (arguments.most or len(cases)))]
+    times = []
+    for cases in files:
         ours = theirs = 0.0
         for start in range(0, len(cases), BLOCK):
             ours += cpu_seconds(rules, cases[start : start + BLOCK])
             theirs += cpu_seconds(math_verify, cases[start : start + BLOCK])
-        each = 1000 / len(cases)
+        times.append((1000 * ours / len(cases), 1000 * theirs / len(cases)))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--most", type=int, help="use about this many evenly spaced rows a file")
+    arguments = parser.parse_args()
+    files = [load(arguments.folder / f"{name}.jsonl", arguments.most) for name in FILES]
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
+        repeats = list(processes.map(one_repeat, [files] * arguments.repeats))
+    print("| Rows | Count | rules, ms a row | math-verify, ms a row | Median ratio | Range |")
+    print("|---" + "|--:" * 5 + "|")
+    for name, cases, times in zip(FILES, files, zip(*repeats, strict=True), strict=True):
+        ours, theirs = map(median, zip(*times, strict=True))
+        ratios = [slow / quick for quick, slow in times]
         print(
-            f"| {name} | {len(cases):,} | {ours * each:.3f} | {theirs * each:.1f} "
-            f"| {theirs / ours:.0f} |"
+            f"| {name} | {len(cases):,} | {ours:.3f} | {theirs:.1f} | {median(ratios):.0f} "
+            f"| {min(ratios):.0f}–{max(ratios):.0f} |"
         )
 
 
