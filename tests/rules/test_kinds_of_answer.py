@@ -587,6 +587,11 @@ OTHER_FORMS = [
     ("Show it.", "So the sum is even.\n\\[\n\\boxed{}\n\\]", "The sum is even.", r"\boxed{}"),
     ("Who led the army?", "Joan of Arc", "It was Joan.", "It was Joan of Kent."),
     ("Who led the army?", "Joan of Arc", "Joan", "Arc"),
+    ("Negate P ∧ Q.", "¬P ∨ ¬Q", r"\boxed{\neg P \lor \neg Q}", "¬P ∧ ¬Q"),
+    ("Which chromosomes?", "xy", "XY", "x/y"),
+    ("How many were wrong?", "3", r"\boxed{3 \text{ wrong}}", r"\boxed{3 \text{ halves}}"),
+    ("Find the largest count.", "3", r"\boxed{3 \text{ at most}}", r"\boxed{3 \text{ and up}}"),
+    ("What share?", "3/4", r"\boxed{3/4 \text{ of the cake}}", r"\boxed{3/4 \text{ of 8}}"),
     (
         "Give the northern form of pala.",
         "pela",

@@ -180,3 +180,21 @@ def test_stress_inputs_get_their_verdicts_in_a_worker_thread(shared):
         for name, reference, completion, expected in cases():
             verdict = worker.submit(verify, reference, completion).result()
             assert expected in (None, verdict.correct), name
+
+
+@pytest.mark.parametrize(
+    "boxed",
+    [
+        r"3 \text{ (wrong)}",
+        "wrong answer: 3",
+        "3 at most",
+        "3 and above",
+        "3 negative",
+        "3 point five",
+        "3 mil",
+        "3 times x",
+    ],
+)
+def test_a_value_is_not_lifted_out_of_words_that_change_it(boxed):
+    assert not verify("3", f"\\boxed{{{boxed}}}", "How many are there?")
+    assert verify("3", r"\boxed{3 \text{ of them}}", "How many are there?")

@@ -31,6 +31,9 @@ _SYMBOLS = {
     **dict.fromkeys(("ge", "geq", "geqslant"), "≥"),
     **dict.fromkeys(("ne", "neq"), "≠"),
     **dict.fromkeys(("to", "rightarrow"), "→"),
+    **dict.fromkeys(("neg", "lnot"), "¬"),
+    **dict.fromkeys(("land", "wedge"), "∧"),
+    **dict.fromkeys(("lor", "vee"), "∨"),
     **dict.fromkeys(("dfrac", "tfrac"), "\\frac"),
 }
 _SYMBOL = re.compile(rf"\\({'|'.join(_SYMBOLS)})(?![A-Za-z])")

@@ -36,7 +36,8 @@ def compare_mention(expected: str, given: str, question: Question) -> Comparison
         and name.split()[-1] not in given[1:]
     ):
         return differ("does not name it", certain=False)  # "The Who" is not "the band who".
-    if said and _run_together(wanted) == _run_together(said) and "or" not in reply.stems:
+    divides = "or" in reply.stems or ("/" in given and "/" not in name)
+    if said and _run_together(wanted) == _run_together(said) and not divides:
         return agree("the same words")
     if " or " in name and " or " in given and {*said, wanted[-1]} == {*wanted}:
         return agree("the same alternatives", certain=False)

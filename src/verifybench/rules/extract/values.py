@@ -17,7 +17,7 @@ from verifybench.rules.question import Question
 _ASIDE = re.compile(
     r"""<< [^<>]*+ >>
       | \b[Ii]n\ base[ -]\d++,
-      | (?<=[\s…]) \( (?! or\ | sqrt | pi | mod | (?:in\ )?base )
+      | (?<=[\s…]) \( (?! or\ | wrong\) | incorrect\) | sqrt | pi | mod | (?:in\ )?base )
         (?= [^()]{0,200}? (?<![\\\w]) (?: [A-Za-z]{2,}+\ [\w$] | [A-Za-z]{4,}+\) | [ie]\.[eg]\. ) )
         [^()]*+ \) (?!\^)""",
     re.VERBOSE,
@@ -48,7 +48,18 @@ _NO_COUNT = re.compile(r"[{(\[]|\\[{(]|[a-z]\S*+ ?[=<>≤≥] ?\S++\Z")
 _SUM_OF_AMOUNTS = re.compile(r"[\d.,]++ ?([A-Za-z&]++)(?: ?[-+] ?[\d.,]++ ?\1)++ ?")
 _NOUN = re.compile(r" (?!hour|minu|seco|feet|inch|days|week|mont|year|cent)([a-z]{4})")
 _ADVERBS = words.table("gives yields all along together apart only again here now away both")
-_QUALIFIED = re.compile(r",? (?:and|is|are|but|except|unless)\b")
+_QUALIFIED = re.compile(r"(?: \w+)?,? (?:if|maybe|perhaps)\b|,? (?:and|is|are|but|except|unless)\b")
+_ALTERS_AFTER = re.compile(
+    r"""\ \(? (?: (?:at|and)\  )?
+        ( wrong | incorrect | negative | halves | thirds | quarters | mil | grand | most | least
+        | (?<=and\ ) (?: up | above | over | below | under )
+        | point(?=\ \w) | times(?=\ (?:[a-z]\b|as\ )) )
+        (?: (?<=point)\ \w+ | (?<=times)\ .+ )? \)? \.? \Z""",
+    re.VERBOSE,
+)
+_ALTERS_BEFORE = re.compile(r"(?i)\A(wrong|incorrect)(?: answer)? ?[:=]? ?\Z")
+_OF_A_NUMBER = re.compile(r" of \d[\d.,]*+\Z")
+_ASKS_EXTREME = re.compile(r"(?i)\b(?:m(?:ax|in)\w*|\w+est|most|least)\b")
 _EITHER = re.compile(r"\b(?:or|maybe)\b|或")
 
 
@@ -72,6 +83,8 @@ def read_value(statement: Statement, question: Question) -> Answer | None:
                 len(candidate.spans) > 1 or bool(_NO_COUNT.match(candidate.spans[0].text))
             )
     best = max(reversed(candidates), key=lambda candidate: candidate.score)
+    if statement.marked and _is_altered(best, question):
+        return Answer(text)
     clear = all(other.score < best.score - 1 for other in candidates if other is not best)
     hedged = bool(stance.RIVAL_AFTER.match(best.after)) or stance.ends_with_rival(best.before)
     if statement.marked and _QUALIFIED.match(best.after):
@@ -108,6 +121,16 @@ def read_values(statement: Statement, question: Question) -> Answer | None:
             written = dict.fromkeys(_written(each, question) for each in listed)
             return Answer(", ".join(written), certain=False)
     return read_value(statement, question)
+
+
+def _is_altered(candidate: Candidate, question: Question) -> bool:
+    """Whether a word makes something else of the value, and is not the question's own word."""
+    found = _ALTERS_AFTER.match(candidate.after) or _ALTERS_BEFORE.search(candidate.before)
+    if found is None:
+        return "/" in candidate.spans[-1].text and bool(_OF_A_NUMBER.match(candidate.after))
+    if found[1] in ("most", "least") and _ASKS_EXTREME.search(question.asking):
+        return False
+    return words.stem(found[1]) not in question.words
 
 
 def _is_one_formula(text: str, question: Question) -> bool:
