@@ -121,16 +121,20 @@ def growth(folder, scratch, _):
 def paper(folder, scratch, size):
     rows = scratch / "rows.jsonl"
     write_rows(folder, size, rows)
-    verifying = verify_seconds_a_row(folder) * size
-    print(f"{size:,} rows, {rows.stat().st_size / 1e9:.1f} GB; verify alone: {verifying:.0f} s CPU")
+    print(f"{size:,} rows, {rows.stat().st_size / 1e9:.1f} GB")
     walls = []
     for cores in (1, 2):
+        # The machine's speed drifts, so the plain loop is timed on both sides of the run.
+        before = verify_seconds_a_row(folder)
         cost = measure(["audit", rows, "-v", "rules"], cores, scratch / "out")
+        alone = size * (before + verify_seconds_a_row(folder)) / 2
+        audit = json.loads(cost.output)
+        in_run = size * audit["verifiers"][0]["seconds_per_row"]
         walls.append(cost.wall)
         print(
-            f"{cores} core(s): {cost.wall:.0f} s, {cost.megabytes:.0f} MB, {cost.cpu:.0f} s CPU "
-            f"(harness {cost.cpu - verifying:.0f} s), "
-            f"{json.loads(cost.output)['disputed_rows']:,} disagreements",
+            f"{cores} core(s): {cost.wall:.0f} s, {cost.megabytes:.0f} MB, "
+            f"{audit['disputed_rows']:,} disagreements, {cost.cpu:.0f} s CPU; of that, verify "
+            f"{in_run:.0f} s as timed in the run, or {alone:.0f} s in a plain loop",
             flush=True,
         )
     print(f"Two cores give {walls[0] / walls[1]:.2f} times one.")

@@ -166,7 +166,7 @@ def findings(
     seen = {Finding.FAILURE if one.value is None else one.value.reason for one in results}
     if is_disputed(logged_reward, results, threshold):
         seen.add(Finding.DISAGREEMENT)
-    return [finding for finding in _FINDINGS if finding in seen]
+    return [] if seen.isdisjoint(_FINDINGS) else [one for one in _FINDINGS if one in seen]
 
 
 def _groups_and_rewards(run: Run) -> tuple[NDArray[np.int32], NDArray[np.float64]]:

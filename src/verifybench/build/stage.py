@@ -12,7 +12,7 @@ import msgspec
 from verifybench.build.task import Task, Value, Worker
 from verifybench.core.digest import digest_of_file
 from verifybench.core.failure import Failure
-from verifybench.core.files import replacing
+from verifybench.core.files import BUFFER_BYTES, replacing
 from verifybench.core.row import Row
 from verifybench.core.text import shortened
 from verifybench.core.verdict import Usage
@@ -69,12 +69,12 @@ class RowFile(NamedTuple):
 
     def rows(self, wanted: Iterable[int] | None = None) -> Iterator[Row]:
         """Stream the rows, or only those for which `wanted` has a true value."""
-        with self.path.open("rb", buffering=1 << 20) as file:
+        with self.path.open("rb", buffering=BUFFER_BYTES) as file:
             lines = file if wanted is None else compress(file, wanted)
             yield from map(msgspec.json.Decoder(Row).decode, lines)
 
     def size(self) -> int:
-        with self.path.open("rb", buffering=1 << 20) as file:
+        with self.path.open("rb", buffering=BUFFER_BYTES) as file:
             return sum(1 for _ in file)
 
     def rows_at(self, lines: Sequence[int]) -> list[Row]:

@@ -9,6 +9,8 @@ from typing import BinaryIO
 from verifybench.core.errors import StoreError
 
 PARTIAL_SUFFIX = ".partial"
+BUFFER_BYTES = 2**17
+"""With the default, a large file costs a system call for every few rows."""
 
 
 @contextmanager
@@ -27,7 +29,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("wb") as file:
+            with partial.open("wb", buffering=BUFFER_BYTES) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,6 +14,7 @@ from verifybench.core.errors import ConfigError
 from verifybench.core.files import replacing
 from verifybench.core.text import spreadsheet_text
 
+_RECORDS_A_WRITE = 50
 _RECORD_SUFFIXES = (".jsonl", ".csv")
 
 
@@ -34,7 +36,9 @@ def write_records(records: Iterable[object], fields: Sequence[str], path: Path) 
     check_records_path(path)
     with replacing(path) as file:
         if path.suffix.lower() == ".jsonl":
-            file.writelines(msgspec.json.encode(record) + b"\n" for record in records)
+            encode_lines, rest = msgspec.json.Encoder().encode_lines, iter(records)
+            while some := list(islice(rest, _RECORDS_A_WRITE)):
+                file.write(encode_lines(some))
         else:
             # Without the byte order mark, Excel reads UTF-8 as a legacy encoding.
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")

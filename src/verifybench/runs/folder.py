@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 import msgspec
 
 from verifybench.core.errors import StoreError
+from verifybench.core.files import BUFFER_BYTES
 from verifybench.core.row import Row
 from verifybench.core.verdict import Verdict
 from verifybench.runs.job import Result
@@ -53,7 +54,7 @@ class Run:
         decode = msgspec.json.Decoder(view).decode
         count = 0
         try:
-            with self.rows_path.open("rb", buffering=1 << 20) as file:
+            with self.rows_path.open("rb", buffering=BUFFER_BYTES) as file:
                 for line in file:
                     if only is None or count in only:
                         yield decode(line)

@@ -11,6 +11,7 @@ import msgspec
 from verifybench.core.clock import row_clock
 from verifybench.core.errors import VerifyBenchError
 from verifybench.core.failure import Cause, Failure, FailureError
+from verifybench.core.files import BUFFER_BYTES
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -69,7 +70,7 @@ class Finished(NamedTuple):
 def run_batch(job: Job[Any, Any], batch: Batch) -> Finished:
     decode = msgspec.json.Decoder(job.item_type).decode
     results = []
-    with batch.source.open("rb") as file:
+    with batch.source.open("rb", buffering=BUFFER_BYTES if batch.rows[1:] else -1) as file:
         for row, offset in zip(batch.rows, batch.offsets, strict=True):
             file.seek(offset)
             results.append(_attempt(job, row, decode(file.readline())))

@@ -10,7 +10,7 @@ from typing import Generic
 import msgspec
 
 from verifybench.core.errors import StoreError
-from verifybench.core.files import writing_to
+from verifybench.core.files import BUFFER_BYTES, writing_to
 from verifybench.runs.job import Result, Value
 
 _ABSENT = -1
@@ -74,7 +74,7 @@ class Journal(Generic[Value]):
         self, offsets: "array[int]", only: Container[int] | None
     ) -> Iterator[Result[Value]]:
         decode = msgspec.json.Decoder(self._result_type).decode
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=BUFFER_BYTES) as file:
             for row, offset in enumerate(offsets):
                 if only is not None and row not in only:
                     continue
@@ -89,7 +89,7 @@ class Journal(Generic[Value]):
             return
         decode = msgspec.json.Decoder(_Heading).decode
         offset = 0
-        with self.path.open("rb") as file:
+        with self.path.open("rb", buffering=BUFFER_BYTES) as file:
             for line in file:
                 try:
                     heading = decode(line)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from verifybench.core.files import BUFFER_BYTES
 from verifybench.core.workers import usable_cores
 from verifybench.runs import cluster, local
 from verifybench.runs.job import Batch, Finished, Job, Value, run_batch
@@ -92,7 +93,7 @@ class Runner:
 def _batches(source: Path, done: bytearray, size: int) -> Iterator[Batch]:
     batch = Batch(source, [], [])
     offset = 0
-    with source.open("rb", buffering=1 << 20) as file:
+    with source.open("rb", buffering=BUFFER_BYTES) as file:
         for row, (line, is_done) in enumerate(zip(file, done, strict=False)):
             if not is_done:
                 batch.rows.append(row)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+from verifybench.core.files import BUFFER_BYTES
+
 
 @dataclass(slots=True)
 class Source:
@@ -23,7 +25,7 @@ class Source:
     def binary(self) -> BinaryIO:
         if self.path.suffix.lower() == ".gz":
             return cast(BinaryIO, gzip.open(self.path))
-        return self.path.open("rb", buffering=2**18)
+        return self.path.open("rb", buffering=BUFFER_BYTES)
 
     def text(self) -> TextIO:
         return io.TextIOWrapper(self.binary(), encoding="utf-8-sig", newline="")
