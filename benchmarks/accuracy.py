@@ -13,6 +13,8 @@ from verifybench.data.columns import Need
 from verifybench.data.dataset import open_dataset
 
 FILES = ("verifybench-main", "verifybench-hard", "hardverify-math", "evouna-trivia", "near-misses")
+WHOLLY_READ = {"hardverify-math"}
+"""Files with no rows left that the rules were not tuned on."""
 HEADINGS = (
     "Rows",
     "Part",
@@ -65,7 +67,8 @@ def main() -> None:
         parts: dict[str, Outcomes] = {part: Counter() for part in ("whole", "tuning", "held out")}
         for row in open_dataset(folder / f"{name}.jsonl", Need.LABELS).rows():
             verdict = verify(row.reference, row.completion, row.question)
-            for part in ("whole", "held out" if is_held_out(row.question_id) else "tuning"):
+            is_unread = name not in WHOLLY_READ and is_held_out(row.question_id)
+            for part in ("whole", "held out" if is_unread else "tuning"):
                 parts[part][row.label, verdict.correct, verdict.certain] += 1
         for part, outcomes in parts.items():
             if outcomes:

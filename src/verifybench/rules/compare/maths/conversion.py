@@ -5,6 +5,7 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from verifybench.core.clock import off_the_clock
 from verifybench.rules.notation.tree import Node, integer, symbol
 from verifybench.rules.notation.unit_names import unit_powers
 
@@ -44,10 +45,11 @@ def conversion(source: str, target: str) -> Conversion | None:
         abs(power) > _MAX_POWER for unit in (source, target) for power in unit_powers(unit).values()
     ):
         return None
-    import pint
-
     with _LOCK:
-        registry = _registry()
+        with off_the_clock():
+            import pint
+
+            registry = _registry()
         try:
             old, new = (registry.UnitsContainer(_named(registry, u)) for u in (source, target))
             zero, one = (registry.convert(Fraction(amount), old, new) for amount in (0, 1))
