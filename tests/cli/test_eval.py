@@ -153,3 +153,11 @@ def test_a_dead_server_says_that_the_command_resumes(folder):
     done = evaluate(folder, "-m", "small", *server)
     assert done.returncode == 2
     assert done.stderr.endswith("serves this model. The same command then resumes the run.\n")
+
+
+@pytest.mark.parametrize("flags", [["--wo-ref"], ["--prompt", "prompt.txt"]])
+def test_a_judges_flag_without_a_judge_is_refused(tmp_path, flags):
+    (tmp_path / "prompt.txt").write_text("{question} {answer} {completion}")
+    done = run("eval", "starter", "-v", "rules", *flags, cwd=tmp_path)
+    assert done.returncode == 2
+    assert f"{flags[0]} is for judges" in done.stderr

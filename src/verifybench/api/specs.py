@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from verifybench.core.errors import ConfigError
 from verifybench.core.verifier import Verifier
 from verifybench.runs.runner import Runner
 from verifybench.verifiers.function import DEFAULT_TIMEOUT, FunctionVerifier
@@ -12,6 +13,8 @@ from verifybench.verifiers.registry import Registry, default_specs
 
 VerifierLike = str | Verifier | Function
 """A spec, a verifier, or a function called as `f(question, reference, completion)`."""
+
+_FOR_JUDGES = {"reference": "--wo-ref", "prompt": "--prompt"}
 
 
 def as_verifiers(
@@ -34,6 +37,11 @@ def as_verifiers(
         timeout = options.get("timeout") or DEFAULT_TIMEOUT
         return FunctionVerifier(one, timeout, options["workers"], name)
 
-    if isinstance(wanted, str) or callable(wanted):
-        return [as_verifier(wanted)]
-    return [as_verifier(one) for one in wanted or default_specs()]
+    several = [wanted] if isinstance(wanted, str) or callable(wanted) else wanted
+    verifiers = [as_verifier(one) for one in several or default_specs()]
+    # Passed over, these would make the figures seem to be of something that was not run.
+    for name, flag in _FOR_JUDGES.items():
+        is_unused = name in registry.options.keys() - registry.taken
+        if is_unused and options[name] is not True and not all(one.pairwise for one in verifiers):
+            raise ConfigError(f"{flag} is for judges, and none is named. Add -v judge:MODEL.")
+    return verifiers

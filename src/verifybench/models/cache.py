@@ -28,7 +28,7 @@ class ReplyCache:
             # SQLite does not wait for other processes while it changes its journal mode.
             with FileLock(folder / f"{CACHE_FILE}.lock"):
                 self._database = sqlite3.connect(
-                    self._path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                    self._path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
                 )
                 weakref.finalize(self, self._database.close).atexit = False
                 self._prepare()

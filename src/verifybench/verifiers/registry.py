@@ -72,6 +72,8 @@ class Registry:
     """Where `verifiers` and `models` were written."""
     within: tuple[str, ...] = ()
     """The named verifiers that are being built, outermost first."""
+    taken: set[str] = field(default_factory=set)
+    """The options that some verifier loaded so far has a setting for."""
 
     @classmethod
     def from_file(cls, config: str | Path | None, options: Mapping[str, Any]) -> Self:
@@ -144,6 +146,7 @@ class Registry:
             raise ConfigError(f"{where}: `{misplaced[0]}` belongs in a [models.NAME] table.")
         for name in self.options.keys() & settings_type.__struct_fields__:
             values.setdefault(name, self.options[name])
+            self.taken.add(name)
         return checked_table(values, settings_type, where)
 
     def _names(self) -> list[str]:
