@@ -9,6 +9,7 @@ from verifybench.analysis.audit import Audit, audit_run, is_disputed
 from verifybench.annotate.store import LabelStore
 from verifybench.api.specs import VerifierLike, as_verifiers
 from verifybench.core.errors import ConfigError
+from verifybench.core.files import protect_inputs
 from verifybench.data import Need
 from verifybench.report.exports import check_records_path
 from verifybench.report.graded import write_graded
@@ -79,9 +80,8 @@ def _distinct_files(data: Sequence[Data]) -> set[Path]:
 
 def _check_graded(path: Path, inputs: set[Path], out: str | Path | None) -> None:
     check_records_path(path)
+    protect_inputs(inputs, [path])
     file = path.resolve()
-    if file in inputs:
-        raise ConfigError(f"{path} is an input of this command. Write to another file.")
     is_in_run = (file.parent / MANIFEST_FILE).exists() or file.parent == (
         out and Path(out).resolve()
     )

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from verifybench.cli import options
-from verifybench.cli.output import Exit, note, print_json, protect_inputs, say
+from verifybench.cli.output import Exit, note, print_json, say
 from verifybench.core.errors import ConfigError
+from verifybench.core.files import protect_inputs
 from verifybench.core.serving import LOOPBACK, Listener, require_server, url_of
 
 if TYPE_CHECKING:

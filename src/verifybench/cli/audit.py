@@ -8,7 +8,8 @@ import typer
 
 from verifybench.cli import options
 from verifybench.cli.groups import Grading
-from verifybench.cli.output import note, print_json, protect_inputs, say
+from verifybench.cli.output import note, print_json, say
+from verifybench.core.files import protect_inputs
 
 
 def audit(

@@ -10,8 +10,9 @@ import typer
 
 from verifybench.cli import options
 from verifybench.cli.groups import Grading
-from verifybench.cli.output import note, print_json, protect_inputs, report_hint, say
+from verifybench.cli.output import note, print_json, report_hint, say
 from verifybench.core.errors import ConfigError
+from verifybench.core.files import protect_inputs
 
 _OUTPUT = "Output"
 _AUTHORS = "Flags of the paper's script"

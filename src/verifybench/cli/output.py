@@ -1,14 +1,12 @@
-"""What commands put out. Results go to standard output; notes and errors to standard error."""
+"""What commands print. Results go to standard output; notes and errors to standard error."""
 
 import shlex
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import IntEnum
-from pathlib import Path
 
 import msgspec
 
-from verifybench.core.errors import ConfigError
 from verifybench.core.text import printable
 
 
@@ -34,11 +32,3 @@ def print_json(value: object) -> None:
 
 def report_hint(runs: Iterable[str]) -> str:
     return f"\nTo browse the misses: verifybench report {shlex.join(runs)} -o report.html"
-
-
-def protect_inputs(inputs: Sequence[str | Path | None], outputs: Sequence[Path | None]) -> None:
-    """Refuse to write a result over a file that the command reads."""
-    read = {Path(path).resolve() for path in inputs if path}
-    for path in outputs:
-        if path and path.resolve() in read:
-            raise ConfigError(f"{path} is an input of this command. Write to another file.")

@@ -25,7 +25,7 @@ _DEDUCTION = re.compile(
 _FIELD = re.compile(r"\W*+(?P<name>\w++(?: \w++){0,2})\W{0,2}: ?\S.{0,200}")
 _ANSWER_FIELDS = words.outline(
     """ans label result output prediction response verdict decision classification choice selection
-    solution total final list sorted"""
+    solution total final list"""
 )
 ANNOUNCEMENT = Phrases(
     r"""missing\ \w+ \** :

@@ -67,9 +67,8 @@ def sentences(text: str) -> list[str]:
     found = []
     for line in _lines(_BLOCK.sub(_on_one_line, text)):
         start = 0
-        for boundary in (
-            _BOUNDARY.finditer(line) if "\n" not in line and _MAY_END.search(line) else ()
-        ):
+        may_divide = "\n" not in line and _MAY_END.search(line)
+        for boundary in _BOUNDARY.finditer(line) if may_divide else ():
             if _ends_sentence(boundary):
                 found.append(line[start : boundary.end()].strip())
                 start = boundary.end()
