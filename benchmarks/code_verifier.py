@@ -30,6 +30,7 @@ from verifybench.core.verifier import outcomes
 from verifybench.core.workers import usable_cores
 from verifybench.data import Need, open_dataset
 from verifybench.programs.task import COLUMNS
+from verifybench.verifiers.code import CodeSettings
 
 REPEATS = 3
 PROGRAMS_FOR_MEMORY = 10_000
@@ -92,14 +93,19 @@ def timed(work: Callable[[], object]) -> list[float]:
 def ordinary(rows: list[Row]) -> list[tuple[Case, Verdict]]:
     """The programs whose tests are a `check` function, less those that pass a limit."""
     cases = [row.case_with(COLUMNS) for row in rows if "def check(" in str(row.extra["tests"])]
-    pairs = list(zip(cases, graded(cases), strict=True))
-    kept = [
-        (case, verdict)
-        for case, verdict in pairs
-        if verdict.reason in (Reason.EQUIVALENT, Reason.DIFFERENT)
-        and not any(word in verdict.detail for word in ("PermissionError", "crashed"))
-    ]
-    print(f"{len(kept)} programs; {len(pairs) - len(kept)} set apart for a limit or no program")
+    kept = []
+    with load_verifier("code") as code:
+        for case in cases:
+            start = time.perf_counter()
+            verdict = code(case)
+            # The verdict names the first failure, so it does not show a time-out in a later test.
+            if (
+                time.perf_counter() - start < CodeSettings().timeout
+                and verdict.reason in (Reason.EQUIVALENT, Reason.DIFFERENT)
+                and not any(word in verdict.detail for word in ("PermissionError", "crashed"))
+            ):
+                kept.append((case, verdict))
+    print(f"{len(kept)} programs; {len(cases) - len(kept)} set apart for a limit or no program")
     return kept
 
 
