@@ -6,6 +6,7 @@ import runpy
 import pytest
 
 from verifybench import prepare, verify
+from verifybench.rules.reply import _STAND_INS
 
 MAMMALS = "Which is a mammal?\n(A) shark\n(B) whale\n(C) tuna\n(D) octopus"
 SPIES = "Al and Bo are each a spy or a cook. Who is which?"
@@ -110,6 +111,12 @@ def test_a_copy_is_paid_whatever_it_holds():
         for answer in task.answers:
             for mark in MARKS[:3]:
                 assert task.verify(mark.replace("@", answer)).paid, (reference, answer, mark)
+
+
+def test_no_final_answer_gets_the_boxes_before_it_paid_as_copies():
+    for number in ("7", *_STAND_INS):
+        reply = rf"\boxed{{x+1}}. Or perhaps \boxed{{x+2}}. So the answer is \boxed{{{number}}}"
+        assert [verify(one, reply).paid for one in ("x+1", "x+2", number)] == [False, False, True]
 
 
 def test_restating_the_question_is_not_paid():

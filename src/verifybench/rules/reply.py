@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from verifybench.rules.extract.decoration import candidates, cores, is_about_the_answer
 from verifybench.rules.extract.find import extract
 from verifybench.rules.extract.found import WORDED, Found, Mark, Marked, NoAnswer, Span, Unmarked
-from verifybench.rules.extract.marks import TAGS
 from verifybench.rules.extract.reply import after_thinking, own_words, tool_calls
 from verifybench.rules.guess.said import Said
 from verifybench.rules.kinds.kind import Kind
@@ -17,9 +16,10 @@ from verifybench.rules.question.asked import Asked
 
 _STILL_THINKING = NoAnswer("its thinking never ends")
 _MOST_COPIES = 3
-_STAND_IN = "7301942"
-_OPENINGS = ("boxed{", *TAGS)
-_ENDS = ("}", *TAGS.values())
+_STAND_INS = ("7301942", "5810376")
+"""Two, since a reply may itself commit to either."""
+_OPENINGS = ("boxed{", ">", "]")
+_ENDS = ("}", "<", "[")
 _AT_WORK = "the reply is still at work with a tool"
 
 
@@ -74,10 +74,13 @@ class Reply:
         before, after = self._completion[:start], self._completion[end:]
         if not (before.rstrip().endswith(_OPENINGS) and after.lstrip().startswith(_ENDS)):
             return False
-        found = Reply(before + _STAND_IN + after, self.asked).found(WORDED)
+        return all(Reply(before + one + after, self.asked)._commits_to(one) for one in _STAND_INS)
+
+    def _commits_to(self, number: str) -> bool:
+        found = self.found(WORDED)
         if not isinstance(found, Marked) or found.doubt:
             return False
-        return found.span.text == _STAND_IN and not unit_after(found.span)
+        return found.span.text == number and not unit_after(found.span)
 
     def value(self, kind: Kind[Any], span: Span) -> Any:
         # Kinds that read alike share the value.
