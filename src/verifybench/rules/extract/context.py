@@ -36,7 +36,8 @@ _DENIED_OR_RIVAL = re.compile(
     rf"(?:(?P<denied>{stance.NOT}{_SMALL_WORDS}|≠|\\neq?|!=|不是|不等于|不选)"
     rf"|(?P<rival>{stance.OR}(?: maybe| perhaps)?|also be)"
     rf"|(?P<altered>(?:than|least|most|twice|half of|minus|negative|up to)"
-    rf"|(?<=\S)[\^_/+]|[<>≤≥]|\\(?:[lg]eq?|times|cdot|sqrt\{{?|frac\{{?)|(?<=[\w$(=])\s?-|\d(?=\\)))"
+    rf"|(?<=\S)[\^_/+]|[<>≤≥]|\\(?:[lg]eq?|times|cdot|sqrt\{{?|frac\{{?)|(?<=[\w$(=])\s?-|(?<!-)-\Z"
+    r"|\d(?=\\|\Z)))"
     rf"{_OPENERS}\Z"
 )
 _RIVAL_AFTER = re.compile(
@@ -45,7 +46,7 @@ _RIVAL_AFTER = re.compile(
     rf"|(?:it|that|the answer) {stance.COULD_BE}|(?:maybe|perhaps|possibly) \S++\s*+\Z)"
 )
 _GOES_ON = re.compile(
-    r" ?(?:[-+*/^!×·]\s?[\w({\\]|\d|!\$|\\(?:times|cdot|sqrt|frac|pi|pm)(?![a-z]))"
+    r" ?(?:[-+*/^!×·]\s?[\w({\\]|\.?\d|!\$|\\(?:times|cdot|sqrt|frac|pi|pm)(?![a-z]))"
 )
 _LONE_VALUE = re.compile(r"\W*+(?:\d[\d.,/]*+|[A-J])\W*+")
 _SENTENCE_START = re.compile(r"(?s).*(?:[.!?] |<[a-z_|/]{3,}+>|\n(?=[a-z*#]))")

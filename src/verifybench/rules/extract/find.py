@@ -57,6 +57,9 @@ def extract(text: str, allowed: frozenset[Mark] = WORDED, require: Require | Non
     if require in ("box", "tag"):
         return _required(text, allowed, Mark(require))
     limit, passed_over = len(text), None
+    element = marks.closing_element(text) if Mark.TAG in allowed else None
+    if element and _last_place(text, element.start, allowed) is None:
+        return _innermost(element, allowed)
     for _ in range(_MOST_MARKS):
         if (place := _last_place(text, limit, allowed)) is None:
             break

@@ -3,17 +3,14 @@
 import json
 import re
 
-from verifybench.core.reply_formats import any_of
 from verifybench.rules.extract.found import Mark, Place
 
-TAGS = {
-    **{f"<{name}>": f"</{name}>" for name in ("answer", "final_answer", "ans", "final", "result")},
-    "<ANSWER>": "</ANSWER>",
-    "<Answer>": "</Answer>",
-    "<|begin_of_box|>": "<|end_of_box|>",
-    "[ANSWER]": "[/ANSWER]",
-}
-_LAST_ANGLED_TAG = re.compile(rf"(?s).*(<(?:{any_of(tag[1:] for tag in TAGS if tag[0] == '<')}))")
+_LAST_ANGLED_TAG = re.compile(
+    r"(?s).*(<(?:(?i:(?:final[ _-]?)?answer|ans|final|result)|答案|\|begin_of_box\|)>)"
+)
+_CLOSING_ELEMENT = re.compile(
+    r"<(?<![^\n>]<)((?i:solution|conclusion))>\s*+([^\n<]++)\s*+</\1>\s*+\Z"
+)
 _PLACEHOLDERS = ("and", "...")
 """As in an instruction to answer "between <answer> and </answer>"."""
 _LONGEST_UNCLOSED = 200
@@ -44,14 +41,21 @@ def last_tag(text: str, limit: int) -> Place | None:
     if start < 0:
         return None
     inside = start + len(opening)
-    end = text.find(TAGS[opening], inside, limit)
+    closing = opening.replace("begin", "end") if "|" in opening else f"{opening[0]}/{opening[1:]}"
+    end = text.find(closing, inside, limit)
     if end >= 0 and text[inside:end].strip() in _PLACEHOLDERS:
         return Place(Mark.TAG, start, end, "")
     if end >= 0:
-        return Place(Mark.TAG, start, end + len(TAGS[opening]), text[inside:end].strip())
+        return Place(Mark.TAG, start, end + len(closing), text[inside:end].strip())
     # Where the closing tag is the signal to stop, it is left out of the reply.
     is_whole = limit - inside < _LONGEST_UNCLOSED
     return Place(Mark.TAG, start, limit, text[inside:limit].strip() if is_whole else "")
+
+
+def closing_element(text: str) -> Place | None:
+    """Some prompts want the answer in these tags and some the work, so only a line counts."""
+    found = _CLOSING_ELEMENT.search(text, len(text) - _LONGEST_UNCLOSED) if ">" in text else None
+    return found and Place(Mark.TAG, found.start(), len(text), found[2].strip())
 
 
 def last_field(text: str, limit: int) -> Place | None:

@@ -9,6 +9,7 @@ from verifybench.core.reply_formats import (
     reply_start,
     without_end_tokens,
 )
+from verifybench.rules.extract.marks import closing_element
 from verifybench.rules.extract.statement import PLEASANTRY
 from verifybench.rules.text.languages import phrases
 from verifybench.rules.text.markup import without_struck_out
@@ -19,7 +20,8 @@ _CALL_START = re.compile(any_of(TOOL_CALLS))
 _MAY_HOLD_TOOLS = re.compile(f"<(?:{any_of(mark[1:] for mark in _TOOL_TEXT if mark[0] == '<')})")
 _OTHER_TOOL_STARTS = tuple(mark for mark in _TOOL_TEXT if mark[0] != "<")
 _WRAPPER = re.compile(
-    r"<(?:[|｜](?!(?:begin|end)_of_box)[\w▁]{1,30}[|｜]|eo[ea]|/?(?:response|output|solution))>"
+    r"<(?:[|｜](?!(?:begin|end)_of_box)[\w▁]{1,30}[|｜]|eo[ea]"
+    r"|/?(?i:response|output|solution|conclusion))>"
 )
 _HEADINGS = sorted(
     {
@@ -91,7 +93,9 @@ def own_words(reply: str, question: str) -> tuple[str, bool]:
     if _GLUED_TURN.pattern in reply:
         reply = _first_turn(reply, _GLUED_TURN)
     if has_tags:
-        reply = without_wrappers(_first_turn(reply, _NEW_USER))
+        reply = _first_turn(reply, _NEW_USER)
+        end = element.start if (element := closing_element(reply)) else len(reply)
+        reply = without_wrappers(reply[:end]) + reply[end:]
     return _without_sign_off(without_struck_out(reply).strip()), is_working
 
 
