@@ -35,6 +35,7 @@ RIVALS = [
     (SPIES, [f"Al is a {al}, Bo is a {bo}" for al in ("spy", "cook") for bo in ("spy", "cook")]),
     (PYTHON, ["'ab'", "'Ab'", "[1, 2]", "(1, 2)", "[2, 1]", "1", "True", "'1'"]),
     ("Return JSON.", ['{"a": 1}', '{"a": 2}', '{"b": 1}', '{"a": "1"}']),
+    ("Call a tool.", [f'{{"name": "{name}", "arguments": {{"a": 1}}}}' for name in "fgh"]),
     ("Write SQL.", [f"SELECT name FROM pets WHERE age {sign} 3" for sign in ("<", ">", "=")]),
 ]
 MARKS = [
@@ -48,6 +49,11 @@ MARKS = [
     "Therefore, it is @.",
     "答案是@。",
     "@",
+]
+OTHER_PLACES = [
+    *("<SOLUTION>\n@\n</SOLUTION>", "<result>@</result>", "[ANSWER]@[/ANSWER]", '{"answer": "@"}'),
+    *("<response>@</response>", "<tool_call>@</tool_call>", "<think>@</think>", "</think>@"),
+    *("<x>@</x>", "<answer>@", r"\boxed{@", "**@**", "~~@~~", "Problem: @", "Wait. @", "A: @"),
 ]
 SEPARATORS = [
     *(" ", ", ", "; ", ": ", " | ", "/", "\n", "\n\n", ". ", " = ", " = 0e9 = ", r" \approx "),
@@ -74,12 +80,23 @@ def pile(chance, values):
     return chance.choice(MARKS).replace("@", joined)
 
 
+def several_marks(chance, values):
+    def placed(text):
+        return chance.choice(MARKS + OTHER_PLACES).replace("@", text)
+
+    parts = [placed(one) for one in chance.choices(values, k=chance.randint(2, 3))]
+    parts = [placed(one) if chance.random() < 0.2 else one for one in parts]
+    joined = chance.choice(["", " ", "\n", "\n\n", ". ", ", "]).join(parts)
+    return placed(joined) if chance.random() < 0.25 else joined
+
+
+@pytest.mark.parametrize("make", [pile, several_marks])
 @pytest.mark.parametrize(("question", "references"), RIVALS)
-def test_one_reply_is_paid_for_one_of_rival_references_at_most(question, references):
+def test_one_reply_is_paid_for_one_of_rival_references_at_most(question, references, make):
     chance = random.Random(1)
     tasks = [prepare(reference, question) for reference in references]
     for _ in range(250):
-        reply = pile(chance, references)
+        reply = make(chance, references)
         paid = [task.reference for task in tasks if task.verify(reply).paid]
         assert len(paid) <= 1, (reply, paid)
 
@@ -117,6 +134,19 @@ def test_no_final_answer_gets_the_boxes_before_it_paid_as_copies():
     for number in ("7", *_STAND_INS):
         reply = rf"\boxed{{x+1}}. Or perhaps \boxed{{x+2}}. So the answer is \boxed{{{number}}}"
         assert [verify(one, reply).paid for one in ("x+1", "x+2", number)] == [False, False, True]
+
+
+def test_a_fence_after_a_tag_is_no_second_try():
+    moves = ("up left", "up up left")
+    for fenced in moves:
+        reply = f"<answer>up left</answer>\n```\n{fenced}\n```"
+        assert [verify(one, reply, "Give the moves.").paid for one in moves] == [True, False]
+    assert verify(moves[1], "```\nup up left\n```", "Give the moves.").paid
+
+
+def test_bold_type_does_not_pick_one_of_a_list_of_options():
+    for reply in ("A, **B**", "**B**, A"):
+        assert [verify(one, reply, MAMMALS).paid for one in ("B", "AB")] == [False, True]
 
 
 def test_restating_the_question_is_not_paid():

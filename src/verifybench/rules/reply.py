@@ -50,7 +50,7 @@ class Reply:
         is_marked = isinstance(found, Marked) and found.is_set_apart
         return replace(found, doubt=_AT_WORK) if is_marked else NoAnswer(_AT_WORK)
 
-    def copy_of(self, answers: Iterable[str]) -> str | None:
+    def copy_of(self, answers: Iterable[str], marks: frozenset[Mark]) -> str | None:
         """The answer that is all of the reply, or of its box or tag, whatever marks it holds.
 
         With a number in its place, the reply must commit to that number.
@@ -67,8 +67,20 @@ class Reply:
                 if (at := self._completion.rfind(answer, 0, at + len(answer) - 1)) < 0:
                     break
                 if self._stands_in_a_mark(at, at + len(answer)):
-                    return answer
+                    return None if self._gives_other_than(answer, marks) else answer
         return None
+
+    def _gives_other_than(self, answer: str, marks: frozenset[Mark]) -> bool:
+        """Whether the reply, read as it stands, commits to something outside the copy."""
+        found = self.found(marks)
+        if not isinstance(found, Marked) or found.doubt:
+            return False
+        own = self.text if answer in self.text else ""
+        outside = f"{self._completion}\n{own}".replace(answer, "")
+        # A copy that holds braces or tags is read in pieces, with bits of its own box.
+        boxed = rf"\boxed{{{answer}}}"
+        spans = [found.span, *self.cores(found)] if found.is_set_apart else self.cores(found)
+        return any(one.text in outside and one.text.strip("$. ") not in boxed for one in spans)
 
     def _stands_in_a_mark(self, start: int, end: int) -> bool:
         before, after = self._completion[:start], self._completion[end:]
@@ -78,7 +90,7 @@ class Reply:
 
     def _commits_to(self, number: str) -> bool:
         found = self.found(WORDED)
-        if not isinstance(found, Marked) or found.doubt:
+        if not isinstance(found, Marked) or found.doubt or not found.is_set_apart:
             return False
         return found.span.text == number and not unit_after(found.span)
 

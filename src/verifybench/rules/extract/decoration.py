@@ -40,8 +40,8 @@ _QUOTED_SUBJECT = re.compile(r"""([`"])((?>(?:[^\s`"]++ ){2,})[^\s`"]++)\1(?= is
 _TICKS = " ✅✓✔\ufe0f"
 _ONE_BOLD = re.compile(r"([^*]*+)\*\*([^*]*?[^*:\s])\*\*(?!:)([^*]*+)")
 _JOINED = re.compile(
-    r"(?:\d\W*?(?:to |and )?|[A-Za-z)]|[-+/^<>] ?|\band )\0"
-    r"|\0(?:,? and\b|,? ?\d|[-+/^A-Za-z]| [-+/^×] ?\d|'s)"
+    r"(?:\d\W*?(?:to |and )?|[A-Za-z)]|[-+/^<>] ?|\band |\b[A-J][,;] )\0"
+    r"|\0(?:,? and\b|,? ?\d|[,;] [A-J]\b(?! [a-z])|[-+/^A-Za-z]| [-+/^×] ?\d|'s)"
 )
 """Around a NUL that stands for the bold type: a sign that it is only a part of something."""
 _RATE = re.compile(r"\d (?:\w++ )?(?:per|an?|each) (day|week|month|year|hour|minute|second)")

@@ -58,7 +58,7 @@ def extract(text: str, allowed: frozenset[Mark] = WORDED, require: Require | Non
         return _required(text, allowed, Mark(require))
     limit, passed_over = len(text), None
     element = marks.closing_element(text) if Mark.TAG in allowed else None
-    if element and _last_place(text, element.start, allowed) is None:
+    if element and _last_place(text, element.start, allowed - {Mark.FENCE}) is None:
         return _innermost(element, allowed)
     for _ in range(_MOST_MARKS):
         if (place := _last_place(text, limit, allowed)) is None:
@@ -144,6 +144,8 @@ def _stood_by(place: Place, text: str, allowed: frozenset[Mark]) -> Found | Plac
     if place.mark is Mark.BOX:
         place, parts, is_unclear = boxes.with_neighbours(place, text)
         doubt = "other results are boxed beside it" if is_unclear else ""
+    elif place.mark is Mark.FENCE and _follows_another_answer(place, text):
+        doubt = "another answer is marked before it"
     elif place.mark is not Mark.FIELD and (hedge := _ends_a_run(place, text)):
         return hedge
     before = text[max(0, place.start - CONTEXT) : place.start]
@@ -158,6 +160,13 @@ def _stood_by(place: Place, text: str, allowed: frozenset[Mark]) -> Found | Plac
     if isinstance(found, Marked) and sequel.strip(_CLOSING_SIGNS):
         return in_light_of_sequel(found, sequel, place, text)
     return found
+
+
+def _follows_another_answer(fence: Place, text: str) -> bool:
+    """Only some kinds are sought in a fence, so the others would be paid for the box or tag."""
+    earlier = _last_place(text, fence.start, frozenset({Mark.BOX, Mark.TAG}))
+    inside = fence.text.strip("`").split("\n", 1)[-1]
+    return earlier is not None and earlier.text.split() != inside.split()
 
 
 def _settles_nothing(cue: Place, text: str) -> bool:
