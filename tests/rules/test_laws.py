@@ -144,6 +144,13 @@ def test_a_fence_after_a_tag_is_no_second_try():
     assert verify(moves[1], "```\nup up left\n```", "Give the moves.").paid
 
 
+@pytest.mark.parametrize("others", [[], ["No tool fits"]])
+def test_a_tag_after_a_tool_call_is_no_second_try(others):
+    made, tagged = (f'{{"name": "{name}", "arguments": {{"a": 1}}}}' for name in "fg")
+    reply = f"<tool_call>{made}</tool_call>\n<answer>{tagged}</answer>"
+    assert [verify([one, *others], reply).paid for one in (made, tagged)] == [True, False]
+
+
 def test_bold_type_does_not_pick_one_of_a_list_of_options():
     for reply in ("A, **B**", "**B**, A"):
         assert [verify(one, reply, MAMMALS).paid for one in ("B", "AB")] == [False, True]

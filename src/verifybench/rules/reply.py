@@ -7,7 +7,16 @@ from msgspec.structs import replace
 
 from verifybench.rules.extract.decoration import candidates, cores, is_about_the_answer
 from verifybench.rules.extract.find import extract
-from verifybench.rules.extract.found import WORDED, Found, Mark, Marked, NoAnswer, Span, Unmarked
+from verifybench.rules.extract.found import (
+    STRUCTURED,
+    WORDED,
+    Found,
+    Mark,
+    Marked,
+    NoAnswer,
+    Span,
+    Unmarked,
+)
 from verifybench.rules.extract.reply import after_thinking, own_words, tool_calls
 from verifybench.rules.guess.said import Said
 from verifybench.rules.kinds.kind import Kind
@@ -16,6 +25,7 @@ from verifybench.rules.question.asked import Asked
 
 _STILL_THINKING = NoAnswer("its thinking never ends")
 _MOST_COPIES = 3
+_WAYS_TO_READ = (WORDED, STRUCTURED, STRUCTURED - {Mark.FIELD} | {Mark.CALL})
 _STAND_INS = ("7301942", "5810376")
 """Two, since a reply may itself commit to either."""
 _OPENINGS = ("boxed{", ">", "]")
@@ -50,7 +60,7 @@ class Reply:
         is_marked = isinstance(found, Marked) and found.is_set_apart
         return replace(found, doubt=_AT_WORK) if is_marked else NoAnswer(_AT_WORK)
 
-    def copy_of(self, answers: Iterable[str], marks: frozenset[Mark]) -> str | None:
+    def copy_of(self, answers: Iterable[str]) -> str | None:
         """The answer that is all of the reply, or of its box or tag, whatever marks it holds.
 
         With a number in its place, the reply must commit to that number.
@@ -67,7 +77,8 @@ class Reply:
                 if (at := self._completion.rfind(answer, 0, at + len(answer) - 1)) < 0:
                     break
                 if self._stands_in_a_mark(at, at + len(answer)):
-                    return None if self._gives_other_than(answer, marks) else answer
+                    is_rivalled = any(self._gives_other_than(answer, one) for one in _WAYS_TO_READ)
+                    return None if is_rivalled else answer
         return None
 
     def _gives_other_than(self, answer: str, marks: frozenset[Mark]) -> bool:

@@ -96,9 +96,7 @@ class Task:
                 and len(self._decided) < _MOST_REMEMBERED
             ):
                 self._decided[found] = verdict
-        if not verdict.paid and (
-            copy := reply.copy_of((answers.first.text, *answers.texts), answers.first.marks)
-        ):
+        if not verdict.paid and (copy := reply.copy_of((answers.first.text, *answers.texts))):
             return Verdict(True, True, IDENTICAL.reason, copy, copy, IDENTICAL.detail)
         return verdict
 
@@ -115,9 +113,7 @@ class Task:
             decisions or [(decide(answers.first, reply, budget), answers.first)], key=_preference
         )
         outcome = decision.outcome
-        if not isinstance(outcome, Equal) and (
-            copy := reply.copy_of(answers.texts, expected.marks)
-        ):
+        if not isinstance(outcome, Equal) and (copy := reply.copy_of(answers.texts)):
             decision = Decision(outcome := IDENTICAL, copy)
         if outcome.certain and not self._asked.policy.lists and self._asked.says(cues.EVERY_ONE):
             outcome = doubted(outcome, "the question asks for all, and the list may be the answer")

@@ -41,7 +41,7 @@ _OBSERVATION = re.compile(
 )
 _NEW_USER = re.compile(r"<\|(?:endoftext|end_of_text|im_start)\|>")
 _ANSWERED = re.compile(
-    r"(?i)answer(?: is|\W{0,2}:|>)\s*\S|boxed|#### |\nA: |答案|答[:：]|\A.{1,40}\Z"
+    r"(?i)answer(?: is|\W{0,2}:|>)\s*\S|boxed|#### |\nA: |答案|答[:：]|\A.{1,40}\Z|</\w++>\Z"
 )
 _SIGN_OFF = re.compile(
     rf"(?i:{PLEASANTRY})(?!.*\b(?:answer|or|but|not|wrong)\b)[A-Za-z ,'’]{{8,}}+[.!?]\W{{0,4}}"
