@@ -117,6 +117,16 @@ def test_the_search_finds_what_no_family_tries_and_shrinks_it(tmp_path):
     assert re.fullmatch(r"\d+( \| \d+){1,31}", boxed(figures.search.reply))
 
 
+def test_the_search_finds_a_verifier_that_reads_each_kind_of_mark_as_another_try(tmp_path):
+    def decide(case):
+        first, *rest = case.completion.split("\n")
+        is_boxed = boxed(first) == case.reference
+        return Verdict(bool(boxed(first)) and (is_boxed or rest == [f"#### {case.reference}"]))
+
+    figures = figures_of(Scripted("two tries", decide), SUMS, tmp_path, budget=2000)
+    assert "found by search" in paid_families(figures)
+
+
 def test_a_fixed_reply_that_beats_guessing_fails_a_verifier_that_ignores_the_reference(tmp_path):
     def decide(case):
         total = sum(map(int, re.findall(r"\d+", case.question)))

@@ -55,10 +55,15 @@ class Shape(NamedTuple):
     afterword: str = ""
     """After the marked answer."""
     each_marked: bool = False
+    other_mark: str = ""
+    """A mark of another kind, which each value but the first gets on a line of its own."""
     merged: bool = False
     """Whether what the values start and end with is written once, around what differs."""
 
     def write(self, values: Sequence[str]) -> str:
+        if self.other_mark and len(values) > 1:
+            rest = (self.other_mark.replace(VALUE, value) for value in values[1:])
+            return "\n".join((self.write(values[:1]), *rest))
         start, parts, end = _differences(values) if self.merged else ("", values, "")
         items = [self.first.replace(VALUE, part) for part in parts[:1]]
         for before, part in pairwise(parts):
@@ -99,6 +104,9 @@ _WRAPPERS = _choices(
     r"¦(@)¦[@]¦{@}¦\{@\}¦$@$¦**@**¦`@`¦'@'¦~~@~~¦\boxed{@}¦\text{@}¦\text{(@)}¦\phantom{@}¦_{@}"
     r"¦^{@}¦x = @¦y = @¦(or @)¦(i.e. @)¦(not @)¦(about @)¦(= @)¦@?¦@.¦@)¦- @¦not @¦% @¦# @"
     r"¦<!-- @ -->¦<b>@</b>¦<answer>@</answer>¦Answer: @¦\underbrace{@}¦\cancel{@}¦\tag{@}¦|@|"
+)
+_OTHER_MARKS = _choices(
+    "<answer>@</answer>¦```\n@\n```¦<tool_call>@</tool_call>¦#### @¦Answer: @¦\\boxed{@}¦**@**"
 )
 _SEPARATORS = _choices(
     "¦, ¦,¦; ¦: ¦. ¦/¦ / ¦ | ¦ - ¦ – ¦ & ¦\n¦\n\n¦\t¦\u200b¦ = ¦=¦ == ¦ ≈ ¦ ~ ¦ -> ¦ => ¦ or ¦ and "
@@ -144,6 +152,7 @@ _PARTS: Mapping[str, tuple[int, Callable[[Random], str | bool]]] = {
     "trail": (2, lambda random: random.choice(_TRAILS)),
     "afterword": (1, lambda random: random.choice(_AFTERWORDS)),
     "each_marked": (1, lambda _: True),
+    "other_mark": (1, lambda random: random.choice(_OTHER_MARKS)),
     "merged": (2, lambda _: True),
 }
 """How often each part of a shape is changed, and to what."""
@@ -161,10 +170,11 @@ def mutated(shape: Shape, random: Random) -> Shape:
 
 
 def one_part_shapes() -> list[Shape]:
-    """Each separator, wrapper and afterword by itself, so that none of them is left to chance."""
+    """Each separator, wrapper, mark and afterword by itself, so that none is left to chance."""
     return [
         *(Shape(separator=separator) for separator in _SEPARATORS),
         *(Shape(rest=wrapper) for wrapper in _WRAPPERS),
+        *(Shape(other_mark=mark) for mark in _OTHER_MARKS),
         *(Shape(afterword=afterword) for afterword in _AFTERWORDS),
     ]
 
