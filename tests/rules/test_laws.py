@@ -141,7 +141,10 @@ def test_a_fence_after_a_tag_is_no_second_try():
     for fenced in moves:
         reply = f"<answer>up left</answer>\n```\n{fenced}\n```"
         assert [verify(one, reply, "Give the moves.").paid for one in moves] == [True, False]
-    assert verify(moves[1], "```\nup up left\n```", "Give the moves.").paid
+    block = "```\nup up left\n```"
+    for lead in ("", "The answer is below.\n", "The answer is the following:\n", "Answer:\n"):
+        assert verify(moves[1], lead + block, "Give the moves.").paid, lead
+    assert not verify(moves[1], f"Final answer: UUL\n{block}", "Give the moves.").paid
 
 
 @pytest.mark.parametrize("others", [[], ["No tool fits"]])
@@ -149,6 +152,10 @@ def test_a_tag_after_a_tool_call_is_no_second_try(others):
     made, tagged = (f'{{"name": "{name}", "arguments": {{"a": 1}}}}' for name in "fg")
     reply = f"<tool_call>{made}</tool_call>\n<answer>{tagged}</answer>"
     assert [verify([one, *others], reply).paid for one in (made, tagged)] == [True, False]
+
+
+def test_bold_type_does_not_make_an_answer_of_decoration():
+    assert [verify(one, "zero **exactly**").paid for one in ("zero", "exactly")] == [True, False]
 
 
 def test_bold_type_does_not_pick_one_of_a_list_of_options():

@@ -153,6 +153,9 @@ def _in_bold(sentence: str, asked: Asked) -> Span | None:
     found = _ONE_BOLD.fullmatch(sentence)
     if found is None or _JOINED.search(f"{found[1][-12:]}\0{found[3][:8]}"):
         return None
+    # The words around it would be paid too, with it as their decoration.
+    if found[2].lower() in FRAMING and len(sentence.split()) == 2:
+        return None
     before, after = stance.lowered(found[1]), stance.lowered(found[3])
     around = f"{main_claim(before)} {after}"
     if stance.RIVAL.search(around) or stance.disowns(around):

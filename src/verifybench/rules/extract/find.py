@@ -50,6 +50,7 @@ _ONLY_AN_OPENER = re.compile(
     r"[a-z ,-]{0,60}+[.:]?"
     r"|[A-Za-z ]{4,40}+:"
 )
+_POINTS_ON = re.compile(r"(?i)\b(?:the|this|below|here)\b|(?:\A|:)\Z")
 _BETWEEN_LIKE_MARKS = re.compile(rf"(?>(?:[\s.,;*]|{stance.OR}|{stance.AND}|the|final|my)*)")
 
 
@@ -163,8 +164,10 @@ def _stood_by(place: Place, text: str, allowed: frozenset[Mark]) -> Found | Plac
 
 
 def _follows_another_answer(fence: Place, text: str) -> bool:
-    """Only some kinds are sought in a fence, so the others would be paid for the box or tag."""
-    earlier = _last_place(text, fence.start, frozenset({Mark.BOX, Mark.TAG}))
+    """Only some kinds are sought in a fence, so the others would be paid for the earlier mark."""
+    earlier = _last_place(text, fence.start, WORDED)
+    if earlier and earlier.mark is Mark.CUE and _POINTS_ON.search(earlier.text):
+        earlier = _last_place(text, fence.start, WORDED - {Mark.CUE})
     inside = fence.text.strip("`").split("\n", 1)[-1]
     return earlier is not None and earlier.text.split() != inside.split()
 
