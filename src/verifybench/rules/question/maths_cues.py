@@ -23,6 +23,7 @@ INTERVAL = Cue(
     "request",
 )
 VECTOR = Cue(r"vector|\bmatri|\blist\b|\barray\b|coordinates")
+PLACE = Cue(r"point|\bcent(?:re|er)|vertex|translat")
 MATRIX = Cue(r"\b(?:matri|operator|commut)", "matri|operator|commut")
 CROSS_PRODUCT = Cue(r"\b(?:cross product|vectors?)\b", "cross|vector")
 INTEGRAL = Cue(r"integra[lt]|antideriv|differential eq|∫|\\int(?![a-z])")

@@ -39,6 +39,8 @@ def compare_arrays(expected: Node, given: Node, context: Context) -> Outcome:
     if not outcome.agrees and context.says(cues.DIRECTION):
         return doubted(outcome, "other vectors may do as well")
     ends = {expected.text, given.text}
+    if "binom" in ends and not (context.says(cues.VECTOR) or context.says(cues.PLACE)):
+        return doubted(outcome, "the pair may be a binomial coefficient")
     if not outcome.agrees or expected.op != given.op or len(ends) == 1:
         return outcome
     if len(wanted) != 2 or "⟨⟩" in ends:
