@@ -139,8 +139,8 @@ def _threshold(logged: Rewards, verifiers: Sequence[Grader]) -> float:
     # Either the log has a lower scale, such as -1/0, or it pays nothing.
     known, unpaid = ~np.isnan(logged), _any([one.unpaid for one in verifiers]) & ~paid
     right, wrong = logged[known & paid].tolist(), logged[known & unpaid].tolist()
-    if right and wrong and median_high(right) > median_high(wrong):
-        return float(median_high(right) + median_high(wrong)) / 2
+    if right and wrong and (upper := median_high(right)) > (lower := median_high(wrong)):
+        return float(upper + lower) / 2
     return _LEAST_THRESHOLD
 
 

@@ -19,13 +19,14 @@ from verifybench.rules.extract.found import (
 )
 from verifybench.rules.extract.reply import after_thinking, own_words, tool_calls
 from verifybench.rules.guess.said import Said
+from verifybench.rules.kinds.data import CALLS
 from verifybench.rules.kinds.kind import Kind
 from verifybench.rules.kinds.maths import unit_after
 from verifybench.rules.question.asked import Asked
 
 _STILL_THINKING = NoAnswer("its thinking never ends")
 _MOST_COPIES = 3
-_WAYS_TO_READ = (WORDED, STRUCTURED, STRUCTURED - {Mark.FIELD} | {Mark.CALL})
+_WAYS_TO_READ = (WORDED, STRUCTURED, CALLS.marks)
 _STAND_INS = ("7301942", "5810376")
 """Two, since a reply may itself commit to either."""
 _OPENINGS = ("boxed{", ">", "]")

@@ -42,7 +42,8 @@ _PASSED_OVER = "a later mark is passed over"
 _CUT_OFF = NoAnswer("it is cut off before its answer ends")
 
 _CLOSING_SIGNS = "$.\\)]*` \n"
-_SIGNS_OF_A_MARK = ("ox", "nswer", "####", "\nA: ", "答案")
+_SIGNS_IN_DATA = ("ox", "nswer")
+_SIGNS_OF_A_MARK = (*_SIGNS_IN_DATA, "####", "\nA: ", "答案")
 _BARE_VALUE_FIRST = re.compile(r"(?:[-\d./]++|[A-J])[,;]? ++\$?(?:\\boxed|Answer)")
 _ONLY_AN_OPENER = re.compile(
     r"[.,:;]?|(?:Let(?:['’]s| us| me)|I(?: will|['’]ll)) "
@@ -181,7 +182,7 @@ def _innermost(place: Place, allowed: frozenset[Mark]) -> Found:
     """A tag or a field may hold a box or a cue in its turn."""
     # Where data is expected, an object is the answer and no wrapper, and #### may be a wall.
     is_data = Mark.FENCE in allowed
-    signs = _SIGNS_OF_A_MARK[:2] if is_data else _SIGNS_OF_A_MARK
+    signs = _SIGNS_IN_DATA if is_data else _SIGNS_OF_A_MARK
     within = allowed if place.mark is Mark.TAG and not is_data else allowed - {Mark.FIELD}
     inner = extract(place.text, within) if any(map(place.text.__contains__, signs)) else None
     if isinstance(inner, Marked) and inner.is_set_apart:
