@@ -155,7 +155,21 @@ def test_a_tag_after_a_tool_call_is_no_second_try(others):
 
 
 def test_bold_type_does_not_make_an_answer_of_decoration():
-    assert [verify(one, "zero **exactly**").paid for one in ("zero", "exactly")] == [True, False]
+    for reply in ("zero **exactly**", "zero in all **exactly**"):
+        assert [verify(one, reply).paid for one in ("zero", "exactly")] == [True, False]
+
+
+def test_an_option_that_is_not_ruled_out_is_not_dropped():
+    assert verify("A", "A is correct, but B is wrong.", MAMMALS).paid
+    for verdict in ("not wrong", "hardly false"):
+        assert not verify("A", f"A is correct, but B is {verdict}.", MAMMALS).paid
+
+
+@pytest.mark.parametrize("opening", ["Yes\n", "Yes.\n", "**Yes**. "])
+def test_an_opening_yes_is_not_paid_against_its_conclusion(opening):
+    reply = f"{opening}We try its divisors one by one. Therefore, 7 is @."
+    assert verify("Yes", reply.replace("@", "prime"), "Is 7 prime?").paid
+    assert not verify("Yes", reply.replace("@", "not prime"), "Is 7 prime?").paid
 
 
 def test_bold_type_does_not_pick_one_of_a_list_of_options():

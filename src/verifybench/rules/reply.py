@@ -117,7 +117,10 @@ class Reply:
         if found not in self._cores:
             text, is_closing = found.span.text, found.mark is Mark.STATEMENT
             is_apt = found.mark is not Mark.LAST_SENTENCE or is_about_the_answer(text, self.asked)
-            self._cores[found] = list(cores(text, self.asked, is_closing)) if is_apt else []
+            pieces = list(cores(text, self.asked, is_closing)) if is_apt else []
+            if is_closing and found.span.after:  # The conclusion may go against an opening.
+                pieces = [replace(one, after=found.span.after) for one in pieces]
+            self._cores[found] = pieces
         return self._cores[found]
 
     def candidates(self, span: Span) -> list[Span]:

@@ -32,7 +32,8 @@ _LABEL = re.compile(r"\b[A-J]\b")
 _LABELS = re.compile(rf"{_OPTION}(\(?[A-J]\)?(?>(?:(?:,| and|, and) \(?[A-J]\)?)*))")
 _WRONG = ("incorrect.", "wrong.", "false.", "not.", "not correct.")
 _OTHERS_ARE_WRONG = re.compile(
-    rf",? (?:but|while|whereas|and) {_LABELS.pattern} (?:is|are) [a-z ]++\.\Z"
+    rf",? (?:but|while|whereas|and) {_LABELS.pattern} (?:is|are) (?:both |all )?"
+    rf"(?:{'|'.join(map(re.escape, _WRONG))})\Z"
 )
 _ASKS_FOR_A_FAULT = re.compile(rf"{stance.NOT}|false")
 _LATER_PART = re.compile(r"(\\text\{)?\((?:[2-9]|ii+|II+)\):? ")
@@ -154,7 +155,7 @@ def _in_bold(sentence: str, asked: Asked) -> Span | None:
     if found is None or _JOINED.search(f"{found[1][-12:]}\0{found[3][:8]}"):
         return None
     # The words around it would be paid too, with it as their decoration.
-    if found[2].lower() in FRAMING and len(sentence.split()) == 2:
+    if found[2].lower() in FRAMING and found[1] + found[3]:
         return None
     before, after = stance.lowered(found[1]), stance.lowered(found[3])
     around = f"{main_claim(before)} {after}"
